@@ -1,0 +1,16 @@
+engine_sources += files(
+  'chunker.c',
+  'digest.c',
+  'error.c',
+  'folder.c',
+  'game.c',
+  'globs.c',
+  'log.c',
+  'meter.c',
+  'parallel.c',
+  'path.c',
+  'progress.c',
+  'release.c',
+  'rules.c',
+  'text.c',
+)

@@ -1,0 +1,6 @@
+engine_sources += files(
+  'json.c',
+)
+
+subdir('native')
+subdir('plain')

@@ -1,0 +1,1 @@
+#include "feed/native/index.h"

@@ -1,0 +1,4 @@
+engine_sources += files(
+  'feed.c',
+  'index.c',
+)

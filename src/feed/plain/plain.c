@@ -1,0 +1,1 @@
+#include "feed/plain/plain.h"

@@ -1,0 +1,7 @@
+engine_sources += files(
+  'launch.c',
+  'location.c',
+  'report.c',
+  'resolve.c',
+  'transaction.c',
+)

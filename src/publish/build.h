@@ -1,0 +1,27 @@
+/* Lists a game's build folder for publishing, in any format. */
+#pragma once
+
+#include "core/game.h"
+
+typedef struct
+{
+  char *path;
+  char *target; /* of a link */
+  guint64 size;
+  SlwFileType type; /* a folder only if it is empty */
+} SlwBuildFile;
+
+typedef struct
+{
+  int root;           /* a descriptor of the build folder */
+  GArray *files;      /* SlwBuildFile, in strcmp() order */
+  GPtrArray *remarks; /* sentences for the publisher: what was left out or marked executable */
+} SlwBuild;
+
+/* Leaves out the game's Exclude, version-control folders and Unity's do-not-ship folders. Refuses a
+ * build that is empty, holds a secret key, lacks the file that Exec names, or has a path that no
+ * client would accept. @game may be NULL. */
+SlwBuild *slw_build_open (const char *dir, const SlwGame *game, GCancellable *cancellable,
+                          GError **error);
+void slw_build_free (SlwBuild *build);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwBuild, slw_build_free)

@@ -1,0 +1,4 @@
+engine_sources += files(
+  'build.c',
+  'plain.c',
+)
