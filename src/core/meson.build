@@ -10,6 +10,7 @@ engine_sources += files(
   'parallel.c',
   'path.c',
   'progress.c',
+  'release-seal.c',
   'release.c',
   'rules.c',
   'text.c',
