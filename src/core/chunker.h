@@ -25,3 +25,11 @@ typedef gboolean (*SlwChunkFunc) (const guint8 *chunk, gsize size, guint64 offse
  * no chunks. Any thread. */
 gboolean slw_chunker_split (const SlwChunker *chunker, int fd, SlwChunkFunc func, gpointer data,
                             GCancellable *cancellable, GError **error);
+
+/* The same for the chunks that start before @stop, if a chunk is taken to start at @start. */
+gboolean slw_chunker_split_range (const SlwChunker *chunker, int fd, guint64 start, guint64 stop,
+                                  SlwChunkFunc func, gpointer data, GCancellable *cancellable,
+                                  GError **error);
+
+/* The 256 random numbers of the rolling hash, one for each byte value. */
+const guint64 *slw_chunker_get_gear (void);

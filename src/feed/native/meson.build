@@ -1,4 +1,5 @@
 engine_sources += files(
   'feed.c',
+  'frame.c',
   'index.c',
 )
