@@ -1,4 +1,5 @@
 app_id = 'io.github.slipway.Launcher'
+branded = false
 pkgdatadir = get_option('prefix') / get_option('datadir') / 'slipway'
 
 config.set_quoted('APP_ID', app_id)
