@@ -1,0 +1,16 @@
+#include "cli/cli.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "core/error.h"
+
+static gboolean
+run (SlwCli *cli, GError **error)
+{
+  return slw_fail (error, SLW_ERROR_FAILED, "This command is not written yet.");
+}
+
+const SlwVerb slw_verb_check = {
+  .name = "check",
+  .summary = N_("Say what an update would download."), .needs = SLW_NEEDS_INSTALL, .run = run,
+  };

@@ -1,0 +1,125 @@
+#include "config.h"
+
+#include "cli/options.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "core/error.h"
+#include "core/log.h"
+#include "install/location.h"
+
+static char *game_file;
+static char *feed;
+static char *dir;
+static gboolean allow_insecure;
+
+static const GOptionEntry game_file_options[] = {
+  { "game", 0, 0, G_OPTION_ARG_FILENAME, &game_file, N_("The game file"), N_("GAME.ini") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+static const GOptionEntry feed_options[] = {
+  { "feed", 0, 0, G_OPTION_ARG_FILENAME, &feed,
+    N_("The feed's URL or local path, in place of the game file's"), N_("URL") },
+    { "allow-insecure", 0, 0, G_OPTION_ARG_NONE, &allow_insecure,
+      N_("Accept an unsigned feed over plain HTTP"), NULL },
+      G_OPTION_ENTRY_NULL,
+   };
+
+static const GOptionEntry install_options[] = {
+  { "dir", 0, 0, G_OPTION_ARG_FILENAME, &dir,
+    N_("The folder that the game is installed in"), N_("DIR") }, G_OPTION_ENTRY_NULL,
+  };
+
+static gboolean
+parse (SlwCli *cli, const SlwVerb *verb, char **argv, GError **error)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (verb->synopsis);
+  g_autoptr (GError) cause = NULL;
+  g_auto (GStrv) words = g_strdupv (argv);
+  const GOptionEntry common_options[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &cli->json,
+      N_("Print the result as one JSON object"), NULL },
+      { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->arguments, NULL, NULL },
+      G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_set_summary (context, _(verb->summary));
+  if (verb->options != NULL)
+    g_option_context_add_main_entries (context, verb->options, GETTEXT_PACKAGE);
+  if (verb->needs >= SLW_NEEDS_GAME_FILE)
+    g_option_context_add_main_entries (context, game_file_options, GETTEXT_PACKAGE);
+  if (verb->needs >= SLW_NEEDS_FEED)
+    g_option_context_add_main_entries (context, feed_options, GETTEXT_PACKAGE);
+  if (verb->needs >= SLW_NEEDS_INSTALL)
+    g_option_context_add_main_entries (context, install_options, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, common_options, GETTEXT_PACKAGE);
+
+  if (!g_option_context_parse_strv (context, &words, &cause))
+    return slw_fail (error, SLW_ERROR_USAGE, "%s", cause->message);
+  if (cli->arguments == NULL)
+    cli->arguments = g_new0 (char *, 1);
+  return TRUE;
+}
+
+static gboolean
+check_arguments (const SlwCli *cli, const SlwVerb *verb, GError **error)
+{
+  guint count = g_strv_length (cli->arguments);
+
+  if (count < verb->min_arguments)
+    return slw_fail (error, SLW_ERROR_USAGE,
+                     _("An argument is missing: slipway %s %s"), verb->name, verb->synopsis);
+  if (count > verb->max_arguments)
+    return slw_fail (error, SLW_ERROR_USAGE,
+                     _("The argument “%s” is not expected."), cli->arguments[verb->max_arguments]);
+  /* A script's unset variable must not come to mean the current folder. */
+  if (dir != NULL && *dir == '\0')
+    return slw_fail (error, SLW_ERROR_USAGE, _("The folder given with --dir is empty text."));
+  return TRUE;
+}
+
+static gboolean
+load_game (SlwCli *cli, SlwNeeds needs, GError **error)
+{
+  const char *path = game_file != NULL ? game_file : BRANDED_GAME_FILE;
+
+  if (*path != '\0')
+    {
+      cli->game = slw_game_load (path, error);
+      if (cli->game == NULL || (feed != NULL && !slw_game_set_feed (cli->game, feed, error)))
+        return FALSE;
+    }
+  else if (feed != NULL)
+    {
+      cli->game = slw_game_new_for_feed (feed, error);
+      if (cli->game == NULL)
+        return FALSE;
+    }
+  else if (needs >= SLW_NEEDS_FEED)
+    return slw_fail (error, SLW_ERROR_USAGE,
+                     _("Name the game with --game GAME.ini, or a plain feed with --feed URL."));
+  else
+    return TRUE;
+
+  cli->game->allow_insecure |= allow_insecure;
+  for (char **warning = cli->game->warnings; *warning != NULL; warning++)
+    slw_cli_warn ("%s", *warning);
+  return TRUE;
+}
+
+gboolean
+slw_options_apply (SlwCli *cli, const SlwVerb *verb, char **argv, GError **error)
+{
+  if (!parse (cli, verb, argv, error) || !check_arguments (cli, verb, error))
+    return FALSE;
+  if (verb->needs >= SLW_NEEDS_GAME_FILE && !load_game (cli, verb->needs, error))
+    return FALSE;
+  if (verb->needs >= SLW_NEEDS_INSTALL)
+    {
+      cli->dir =
+          dir != NULL ? g_canonicalize_filename (dir, NULL) : slw_location_dup_dir (cli->game);
+      slw_log_start (cli->game);
+    }
+  return TRUE;
+}
