@@ -4,6 +4,15 @@
 #include "core/digest.h"
 
 #define SLW_FEED_NAME "feed.json"
+#define SLW_INDEXES_FOLDER "indexes"
+#define SLW_PACKS_FOLDER "packs"
+
+#define SLW_FEED_FORMAT 1
+#define SLW_MAX_FEED_SIZE ((gsize) 4 * 1024 * 1024)
+#define SLW_MAX_SIGNATURES 8
+
+/* The signed bytes lie between this and the file's last brace. */
+#define SLW_FEED_SIGNED_MARK "\"signed\":"
 
 /* An immutable file in the site's indexes folder. */
 typedef struct
@@ -32,8 +41,9 @@ typedef struct
 {
   char *channel;
   char *platform;
-  GPtrArray *releases; /* SlwFeedRelease, newest first */
-  char *minimum;       /* the version of the oldest playable one, or NULL */
+  GPtrArray *releases;       /* SlwFeedRelease, newest first */
+  char *minimum;             /* the version of the oldest playable one, or NULL */
+  guint64 minimum_published; /* of that one, which may have left the list */
 } SlwTrack;
 
 typedef struct
@@ -43,6 +53,7 @@ typedef struct
   GPtrArray *tracks; /* SlwTrack */
 } SlwFeed;
 
+SlwFeed *slw_feed_new (const char *game_id);
 void slw_feed_free (SlwFeed *feed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwFeed, slw_feed_free)
 
@@ -51,6 +62,23 @@ gboolean slw_feed_is_native (GBytes *text);
 
 /* Reads a feed that one of @public_keys has signed. */
 SlwFeed *slw_feed_read (GBytes *text, const char *const *public_keys, GError **error);
+
+/* For the publisher's own copy: it checks no signature. */
+SlwFeed *slw_feed_read_unverified (GBytes *text, GError **error);
+
+/* The text of a feed, signed by each of @keys (SlwKey). */
+GBytes *slw_feed_write (const SlwFeed *feed, GPtrArray *keys);
+
+/* The track of that name, which is added if the feed lacks it. */
+SlwTrack *slw_feed_ensure_track (SlwFeed *feed, const char *channel, const char *platform);
+
+/* Adds a release with no patches at @position: 0 for the newest, -1 for the oldest. */
+SlwFeedRelease *slw_track_insert (SlwTrack *track, int position, const char *version,
+                                  guint64 published, const SlwObject *index);
+SlwFeedRelease *slw_track_find_version (const SlwTrack *track, const char *version);
+
+/* @release may be NULL, for no minimum. */
+void slw_track_set_minimum (SlwTrack *track, const SlwFeedRelease *release);
 
 SlwTrack *slw_feed_find_track (const SlwFeed *feed, const char *channel, const char *platform);
 

@@ -7,3 +7,17 @@
  * may be empty. It is safe on untrusted bytes, but proves nothing: check the pieces' digests. */
 gboolean slw_frame_decode (const guint8 *frame, gsize length, const guint8 *base, gsize base_size,
                            guint8 *decoded, gsize decoded_size);
+
+/* The decoded size that a zstd frame states, or a huge number. */
+guint64 slw_frame_peek_size (const guint8 *frame, gsize length);
+
+/* Makes zstd frames, and keeps its tables between them. One thread at a time. */
+typedef struct ZSTD_CCtx_s SlwCompressor;
+
+SlwCompressor *slw_compressor_new (void);
+void slw_compressor_free (SlwCompressor *compressor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwCompressor, slw_compressor_free)
+
+/* @base may be empty. Ask for a @checksum where no digest will cover the decoded bytes. */
+GBytes *slw_compressor_run (SlwCompressor *compressor, const guint8 *data, gsize size,
+                            const guint8 *base, gsize base_size, int level, gboolean checksum);

@@ -1,1 +1,230 @@
 #include "feed/native/index.h"
+
+#include "core/error.h"
+#include "feed/native/header.h"
+#include "feed/native/sources.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAGIC "SLWI"
+#define ASSETS_TYPE ((const GVariantType *) "a(ssas)")
+#define MAX_NOTES 100000
+
+enum
+{
+  ABOUT,
+  TYPES,
+  PATHS,
+  COUNTS,
+  SIZES,
+  KINDS,
+  DIGESTS,
+  N_COLUMNS
+};
+
+static void
+write_optional_string (GByteArray *column, const char *text)
+{
+  slw_column_write_number (column, text != NULL);
+  if (text != NULL)
+    slw_column_write_string (column, text);
+}
+
+static const char *
+read_optional_string (SlwColumn *column, SlwRelease *release)
+{
+  if (!slw_column_read_at_most (column, 1))
+    return NULL;
+  return slw_release_keep (release, slw_column_read_string (column));
+}
+
+static void
+write_optional_bytes (GByteArray *column, GBytes *bytes)
+{
+  slw_column_write_number (column, bytes != NULL);
+  if (bytes != NULL)
+    slw_column_write_column (column, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+}
+
+static GBytes *
+read_optional_bytes (SlwColumn *column)
+{
+  SlwColumn content;
+
+  if (!slw_column_read_at_most (column, 1))
+    return NULL;
+  slw_column_read_columns (column, &content, 1);
+  return g_bytes_new (content.next, content.left);
+}
+
+/* Converts between the machine's byte order and the stored one, either way. */
+static GVariant *
+to_little_endian (GVariant *value)
+{
+  return G_BYTE_ORDER == G_LITTLE_ENDIAN ? g_variant_ref (value) : g_variant_byteswap (value);
+}
+
+static void
+write_about (GByteArray *column, const SlwRelease *release)
+{
+  g_autoptr (GVariant) assets = release->assets ? to_little_endian (release->assets) : NULL;
+  g_autoptr (GBytes) assets_bytes = assets ? g_variant_get_data_as_bytes (assets) : NULL;
+
+  write_optional_string (column, release->version);
+  slw_column_write_number (column, release->published);
+  write_optional_string (column, release->rules);
+  slw_column_write_number (column, release->chunker.min_size);
+  slw_column_write_number (column, release->chunker.average_size);
+  slw_column_write_number (column, release->chunker.max_size);
+  slw_column_write_number (column, release->modeless != FALSE);
+  write_optional_string (column, release->game_version);
+  write_optional_string (column, release->manifest_name);
+  write_optional_bytes (column, release->manifest);
+  write_optional_bytes (column, assets_bytes);
+
+  for (guint i = 0; i < MIN (release->notes->len, MAX_NOTES); i++)
+    {
+      const SlwNote *note = &g_array_index (release->notes, SlwNote, i);
+
+      write_optional_string (column, note->version);
+      slw_column_write_string (column, note->text);
+    }
+}
+
+static void
+read_about (SlwColumn *column, SlwRelease *release)
+{
+  g_autoptr (GBytes) assets_bytes = NULL;
+
+  release->version = read_optional_string (column, release);
+  release->published = slw_column_read_number (column);
+  release->rules = read_optional_string (column, release);
+  release->chunker.min_size = slw_column_read_at_most (column, G_MAXUINT32);
+  release->chunker.average_size = slw_column_read_at_most (column, G_MAXUINT32);
+  release->chunker.max_size = slw_column_read_at_most (column, G_MAXUINT32);
+  release->modeless = slw_column_read_at_most (column, 1) != 0;
+  release->game_version = read_optional_string (column, release);
+  release->manifest_name = read_optional_string (column, release);
+  release->manifest = read_optional_bytes (column);
+
+  assets_bytes = read_optional_bytes (column);
+  if (assets_bytes != NULL)
+    {
+      g_autoptr (GVariant) stored =
+          g_variant_ref_sink (g_variant_new_from_bytes (ASSETS_TYPE, assets_bytes, FALSE));
+
+      release->assets = to_little_endian (stored);
+    }
+
+  while (column->left > 0 && release->notes->len < MAX_NOTES)
+    {
+      SlwNote note = { .version = read_optional_string (column, release) };
+
+      note.text = slw_release_keep (release, slw_column_read_string (column));
+      g_array_append_val (release->notes, note);
+    }
+}
+
+static void
+write_files (GByteArray **columns, const SlwRelease *release)
+{
+  for (guint i = 0; i < release->files->len; i++)
+    {
+      const SlwFile *file = slw_release_file (release, i);
+
+      slw_column_write_number (columns[TYPES], file->type);
+      slw_column_write_string (columns[PATHS], file->path);
+      if (file->type == SLW_FILE_LINK)
+        slw_column_write_string (columns[PATHS], file->target);
+      slw_column_write_number (columns[COUNTS], file->n_pieces);
+    }
+
+  for (guint i = 0; i < release->pieces->len; i++)
+    {
+      const SlwPiece *piece = slw_release_piece (release, i);
+
+      /* An unknown size wraps to 0. */
+      slw_column_write_number (columns[SIZES], piece->size + 1);
+      slw_column_write_number (columns[KINDS], piece->digest.kind);
+      g_byte_array_append (columns[DIGESTS], piece->digest.bytes,
+                           slw_digest_length (piece->digest.kind));
+    }
+}
+
+static void
+read_piece (SlwColumn *columns, SlwRelease *release)
+{
+  SlwDigest digest = { .kind = slw_column_read_at_most (&columns[KINDS], SLW_DIGEST_SHA256) };
+  gsize length = slw_digest_length (digest.kind);
+  const guint8 *bytes = slw_column_read_bytes (&columns[DIGESTS], length);
+
+  if (bytes != NULL)
+    memcpy (digest.bytes, bytes, length);
+  slw_release_add_piece (release, slw_column_read_number (&columns[SIZES]) - 1, &digest);
+}
+
+static void
+read_files (SlwColumn *columns, SlwRelease *release)
+{
+  while (columns[TYPES].left > 0 && !columns[PATHS].broken)
+    {
+      SlwFileType type = slw_column_read_at_most (&columns[TYPES], SLW_FILE_FOLDER);
+      const char *path = slw_column_read_string (&columns[PATHS]);
+      const char *target = type == SLW_FILE_LINK ? slw_column_read_string (&columns[PATHS]) : NULL;
+      guint32 n_pieces = slw_column_read_at_most (&columns[COUNTS], columns[KINDS].left);
+
+      slw_release_add_file (release, path, type, target);
+      for (guint32 i = 0; i < n_pieces && !columns[SIZES].broken; i++)
+        read_piece (columns, release);
+    }
+}
+
+GBytes *
+slw_index_write (const SlwRelease *release)
+{
+  GByteArray *index = g_byte_array_new ();
+  GByteArray *columns[N_COLUMNS];
+
+  slw_header_write (index, MAGIC);
+  slw_columns_begin (columns, N_COLUMNS);
+  write_about (columns[ABOUT], release);
+  write_files (columns, release);
+  slw_columns_finish (columns, N_COLUMNS, index);
+  slw_sources_write (index, release, release->sources);
+
+  return g_byte_array_free_to_bytes (index);
+}
+
+static gboolean
+read_release (SlwColumn *in, SlwRelease *release, GError **error)
+{
+  SlwColumn columns[N_COLUMNS];
+
+  slw_column_read_columns (in, columns, N_COLUMNS);
+  if (columns[TYPES].left > SLW_MAX_FILES || columns[KINDS].left > SLW_MAX_PIECES)
+    return slw_fail (error, SLW_ERROR_TOO_LARGE,
+                     _("The release has more than %'u files or %'u chunks"), SLW_MAX_FILES,
+                        SLW_MAX_PIECES);
+
+  read_about (&columns[ABOUT], release);
+  read_files (columns, release);
+  if (!slw_columns_are_spent (columns, N_COLUMNS)
+      || !slw_sources_read (in, release, release->sources) || !slw_columns_are_spent (in, 1))
+    return slw_fail_damaged_index (error);
+
+  return slw_release_seal (release, error);
+}
+
+SlwRelease *
+slw_index_read (GBytes *index, const SlwDigest *id, GError **error)
+{
+  g_autoptr (SlwRelease) release = slw_release_new ();
+  SlwColumn in = slw_column_for_bytes (index);
+
+  if (!slw_header_read (&in, MAGIC, error) || !read_release (&in, release, error))
+    return NULL;
+
+  release->id = *id;
+  release->index = g_bytes_ref (index);
+  return g_steal_pointer (&release);
+}

@@ -21,3 +21,11 @@ SlwRelease *slw_index_read_object (GBytes *object, const SlwDigest *id, GError *
  */
 SlwRelease *slw_index_read_patch (GBytes *object, SlwRelease *base, const SlwDigest *id,
                                   GError **error);
+
+/* The objects that those two read. Both releases have their index, and @patches are SlwSource. */
+GBytes *slw_index_write_object (const SlwRelease *release);
+GBytes *slw_index_write_patch (const SlwRelease *release, const SlwRelease *base,
+                               const GArray *patches);
+
+/* The addresses of the packs that a patch object's frames lie in. It needs no base. */
+GStrv slw_index_list_patch_packs (GBytes *object, GError **error);

@@ -1,5 +1,12 @@
 engine_sources += files(
+  'column.c',
+  'feed-read.c',
+  'feed-write.c',
   'feed.c',
   'frame.c',
+  'header.c',
+  'index-object.c',
   'index.c',
+  'key.c',
+  'sources.c',
 )
