@@ -21,7 +21,7 @@ typedef struct
   char *install_dir;
   char *bundled;
   char *banner;
-  char *game_log;
+  char *game_log; /* but this one may be relative to the install folder */
   char *support_url;
   char *channel;
   char *platform;
@@ -33,6 +33,10 @@ void slw_game_unref (SlwGame *game);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwGame, slw_game_unref)
 
 SlwGame *slw_game_load (const char *path, GError **error);
+
+/* The same with @feed, a URL or a local path, in place of the file's feed and mirrors. The file
+ * then needs no Feed. @feed may be NULL. */
+SlwGame *slw_game_load_with_feed (const char *path, const char *feed, GError **error);
 
 /* Reads a game file's content. Relative paths start at @folder. */
 SlwGame *slw_game_parse (GBytes *content, const char *folder, GError **error);

@@ -5,6 +5,7 @@ engine_sources += files(
   'folder.c',
   'game.c',
   'globs.c',
+  'keyfile.c',
   'log.c',
   'meter.c',
   'parallel.c',
@@ -14,4 +15,5 @@ engine_sources += files(
   'release.c',
   'rules.c',
   'text.c',
+  'typed.c',
 )

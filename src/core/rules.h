@@ -5,6 +5,9 @@
 #include "core/globs.h"
 #include "core/release.h"
 
+#define SLW_GAME_GROUP "Game"
+#define SLW_MAX_COMPONENTS 500
+
 typedef struct
 {
   char *id;
@@ -25,6 +28,20 @@ typedef struct
 SlwRules *slw_rules_ref (SlwRules *rules);
 void slw_rules_unref (SlwRules *rules);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwRules, slw_rules_unref)
+
+/* Reads the rules in a game file. Components may require each other in a cycle, and then come
+ * together. Requiring one that does not exist is SLW_ERROR_GAME_FILE. */
+SlwRules *slw_rules_read (GKeyFile *file, GError **error);
+
+/* The keys that the rules read in @group, or NULL if it is none of theirs. */
+const char *const *slw_rules_get_keys (const char *group);
+
+/* A list of patterns in a game file. */
+SlwGlobs *slw_rules_read_globs (GKeyFile *file, const char *group, const char *key);
+
+/* Refuses the id of a game or a component that is not safe as a file name, in a GSettings path or
+ * in a list. */
+gboolean slw_rules_check_id (const char *id, GError **error);
 
 /* The rules that hold for @release: those that it records, else @fallback. A release that records
  * no Exec takes @fallback's. */

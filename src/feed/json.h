@@ -3,8 +3,28 @@
 
 #include <json-glib/json-glib.h>
 
+#define SLW_JSON_MAX_DEPTH 32
+#define SLW_JSON_MAX_SIZE (16 * 1024 * 1024)
+#define SLW_JSON_MAX_VALUES 200000
+#define SLW_JSON_MAX_ROW_VALUES 100
+
 /* Parses a document whose root is an object. Depth and the count of values are bounded first. */
 JsonObject *slw_json_parse_object (GBytes *text, GError **error);
+
+/* Whether the root object has a list called @name, in any case. It parses nothing. */
+gboolean slw_json_has_list (GBytes *text, const char *name);
+
+/* @row is borrowed, and starts on @line. */
+typedef gboolean (*SlwJsonRowFunc) (JsonObject *row, guint line, gpointer data, GError **error);
+
+/* Parses a document that is mostly one long list of small objects, a row at a time, so that memory
+ * does not grow with the list. The size and value limits hold for the rest of the document, which
+ * is returned with the list empty. Every limit is checked before the first call of @func. */
+JsonObject *slw_json_parse_rows (GBytes *text, const char *list_name, guint max_rows,
+                                 SlwJsonRowFunc func, gpointer data, GError **error);
+
+/* @text as a JSON string, quotes included. */
+char *slw_json_quote (const char *text);
 
 /* Members of exactly that type. One that is missing or of another type is an error that names it.
  * Results are borrowed from @object. */

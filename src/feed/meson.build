@@ -1,4 +1,5 @@
 engine_sources += files(
+  'json-scan.c',
   'json.c',
 )
 
