@@ -21,13 +21,15 @@ typedef enum
   SLW_NEEDS_GAME_FILE, /* --game; the game is NULL if there is none */
   SLW_NEEDS_FEED,      /* --feed and --allow-insecure; there is a game */
   SLW_NEEDS_INSTALL,   /* --dir; there is a folder, and the launcher's log is on */
+  SLW_NEEDS_DOWNLOAD,  /* --limit-rate */
 } SlwNeeds;
 
 typedef struct
 {
   GStrv arguments; /* those that are not options; never NULL */
   SlwGame *game;
-  char *dir; /* absolute */
+  char *dir;    /* absolute */
+  guint64 rate; /* the speed limit in bytes a second, or 0 */
   gboolean json;
   GCancellable *cancellable; /* cancelled by Ctrl-C or SIGTERM */
 

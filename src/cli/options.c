@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "cli/rate.h"
 #include "core/error.h"
 #include "core/log.h"
 #include "install/location.h"
@@ -11,6 +12,7 @@
 static char *game_file;
 static char *feed;
 static char *dir;
+static char *rate;
 static gboolean allow_insecure;
 
 static const GOptionEntry game_file_options[] = {
@@ -29,6 +31,12 @@ static const GOptionEntry feed_options[] = {
 static const GOptionEntry install_options[] = {
   { "dir", 0, 0, G_OPTION_ARG_FILENAME, &dir,
     N_("The folder that the game is installed in"), N_("DIR") }, G_OPTION_ENTRY_NULL,
+  };
+
+static const GOptionEntry download_options[] = {
+  { "limit-rate", 0, 0, G_OPTION_ARG_STRING, &rate,
+    N_("Download at most this many bytes a second, such as 500k or 2M"), N_("RATE") },
+    G_OPTION_ENTRY_NULL,
   };
 
 static gboolean
@@ -53,6 +61,8 @@ parse (SlwCli *cli, const SlwVerb *verb, char **argv, GError **error)
     g_option_context_add_main_entries (context, feed_options, GETTEXT_PACKAGE);
   if (verb->needs >= SLW_NEEDS_INSTALL)
     g_option_context_add_main_entries (context, install_options, GETTEXT_PACKAGE);
+  if (verb->needs >= SLW_NEEDS_DOWNLOAD)
+    g_option_context_add_main_entries (context, download_options, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, common_options, GETTEXT_PACKAGE);
 
   if (!g_option_context_parse_strv (context, &words, &cause))
@@ -86,8 +96,8 @@ load_game (SlwCli *cli, SlwNeeds needs, GError **error)
 
   if (*path != '\0')
     {
-      cli->game = slw_game_load (path, error);
-      if (cli->game == NULL || (feed != NULL && !slw_game_set_feed (cli->game, feed, error)))
+      cli->game = slw_game_load_with_feed (path, feed, error);
+      if (cli->game == NULL)
         return FALSE;
     }
   else if (feed != NULL)
@@ -111,7 +121,8 @@ load_game (SlwCli *cli, SlwNeeds needs, GError **error)
 gboolean
 slw_options_apply (SlwCli *cli, const SlwVerb *verb, char **argv, GError **error)
 {
-  if (!parse (cli, verb, argv, error) || !check_arguments (cli, verb, error))
+  if (!parse (cli, verb, argv, error) || !check_arguments (cli, verb, error)
+      || !slw_rate_parse (rate, &cli->rate, error))
     return FALSE;
   if (verb->needs >= SLW_NEEDS_GAME_FILE && !load_game (cli, verb->needs, error))
     return FALSE;

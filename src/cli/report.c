@@ -1,13 +1,16 @@
-#include "cli/cli.h"
-
 #include <glib/gi18n-lib.h>
 
-#include "core/error.h"
+#include "cli/cli.h"
+#include "install/report.h"
 
 static gboolean
 run (SlwCli *cli, GError **error)
 {
-  return slw_fail (error, SLW_ERROR_FAILED, "This command is not written yet.");
+  g_autofree char *report = slw_report_build (cli->game, cli->dir, NULL);
+
+  json_object_set_string_member (cli->result, "report", report);
+  slw_cli_print (cli, "%s", g_strchomp (report));
+  return TRUE;
 }
 
 const SlwVerb slw_verb_report = {

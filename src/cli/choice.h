@@ -1,0 +1,10 @@
+/* The options with which a player chooses a channel, a version and components. */
+#pragma once
+
+#include "cli/steps.h"
+
+extern const GOptionEntry slw_choice_options[];
+
+/* Prepares an update with those options, and returns the transaction in @transaction. A version or
+ * component that cannot be had as it was asked for is an error. */
+SlwSummary *slw_choice_prepare (SlwCli *cli, SlwTransaction **transaction, GError **error);
