@@ -3,8 +3,10 @@
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -76,40 +78,61 @@ def use_stand_in(manifest: Manifest) -> None:
         run(HERE / "stand-in-runtime", installation, manifest["runtime-version"])
 
 
-def export(manifest: Manifest, output: Path, url: str | None, key: str | None) -> Path:
-    """Adds a build to output/repo, and returns its bundle. `key` is a GnuPG key's name."""
-    app_id = manifest["id"]
-    repository, bundle = output / "repo", output / f"{app_id}.flatpak"
-    work = WORK / "work"
-    signing = [f"--gpg-sign={key}"] if key else []
-    options = [f"--repo-url={url or repository.as_uri()}", f"--runtime-repo={FLATHUB}", *signing]
+def build(manifest: Manifest, work: Path) -> Path:
+    """Returns the folder of the finished app."""
+    app, path = work / "app", work / "manifest.json"
+    path.write_text(json.dumps({**manifest, "appstream-compose": False}))
+    # rofiles-fuse guards a cache that is thrown away here, and needs FUSE, which containers lack.
+    run("flatpak-builder", "--disable-rofiles-fuse", f"--state-dir={work / 'state'}", app, path)
 
-    work.mkdir(parents=True, exist_ok=True)
-    output.mkdir(parents=True, exist_ok=True)
-    (work / "manifest.json").write_text(json.dumps(manifest, indent=2))
-    if key:
-        public = subprocess.check_output(["gpg", "--export", key])
-        if not public:
-            sys.exit(f"GnuPG has no key “{key}”. `gpg --list-secret-keys` shows those it has.")
-        (work / "key.gpg").write_bytes(public)
-        options.append(f"--gpg-keys={work / 'key.gpg'}")
-
-    # The cache would only grow, since a module with a folder as its source is always rebuilt.
-    # rofiles-fuse guards that cache, and needs FUSE, which containers lack.
+    # Debian 12's flatpak-builder would make the store's catalogue with a tool that the SDK lacks.
+    files = app / "files"
     run(
-        "flatpak-builder",
-        "--force-clean",
-        "--disable-cache",
-        "--disable-rofiles-fuse",
-        f"--state-dir={work / 'state'}",
-        f"--repo={repository}",
-        *signing,
-        work / "app",
-        work / "manifest.json",
+        "appstreamcli",
+        "compose",
+        "--no-net",
+        "--prefix=/",
+        f"--origin={manifest['id']}",
+        f"--result-root={files}",
+        f"--data-dir={files / 'share/app-info/xmls'}",
+        f"--icons-dir={files / 'share/app-info/icons/flatpak'}",
+        "--print-report=full",
+        files,
     )
-    run("flatpak", "build-update-repo", "--generate-static-deltas", *signing, repository)
-    run("flatpak", "build-bundle", *options, repository, bundle, app_id, manifest["default-branch"])
+    return app
+
+
+def export(manifest: Manifest, output: Path, options: argparse.Namespace) -> Path:
+    """Adds a build to output/repo, and returns its bundle."""
+    key = options.gpg_sign
+    app_id, branch = manifest["id"], manifest["default-branch"]
+    repository, bundle = output / "repo", output / f"{app_id}.flatpak"
+    signing = [f"--gpg-sign={key}"] if key else []
+    origin = [f"--repo-url={options.url or repository.as_uri()}"]
+    if not options.stand_in:
+        origin.append(f"--runtime-repo={FLATHUB}")
+
+    WORK.mkdir(exist_ok=True)
+    output.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=WORK) as work:
+        if key:
+            public = Path(work, "key.gpg")
+            run("gpg", "--output", public, "--export", key)
+            origin.append(f"--gpg-keys={public}")
+
+        run("flatpak", "build-export", *signing, repository, build(manifest, Path(work)), branch)
+        run("flatpak", "build-update-repo", "--generate-static-deltas", *signing, repository)
+        run("flatpak", "build-bundle", *origin, repository, bundle, app_id, branch)
     return bundle
+
+
+def find_key(name: str) -> str:
+    """The fingerprint of a secret GnuPG key, which is how Flatpak wants it named."""
+    command = ["gpg", "--list-secret-keys", "--with-colons", name]
+    listing = subprocess.run(command, capture_output=True, text=True).stdout
+    if found := re.search(r"(?m)^fpr:+(\w+):", listing):
+        return found[1]
+    raise argparse.ArgumentTypeError(f"GnuPG has no secret key “{name}”")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -118,7 +141,7 @@ def parse_arguments() -> argparse.Namespace:
     add("branding", nargs="?", type=Path, help="a branding folder; without one, Slipway itself")
     add("--output", type=Path, metavar="FOLDER", help="default: _build-flatpak/APP_ID")
     add("--url", help="where players will find the repository; default: where it is written")
-    add("--gpg-sign", metavar="KEY", help="the GnuPG key to sign with; --url needs one")
+    add("--gpg-sign", type=find_key, metavar="KEY", help="a GnuPG key; --url needs one")
     add("--stand-in", action="store_true", help="build on a stand-in runtime, for testing only")
     arguments = parser.parse_args()
     if arguments.url and not arguments.gpg_sign:
@@ -140,7 +163,7 @@ def main() -> None:
         )
 
     output = (arguments.output or WORK / manifest["id"]).resolve()
-    bundle = export(manifest, output, arguments.url, arguments.gpg_sign)
+    bundle = export(manifest, output, arguments)
     print(f"\nRepository: {output / 'repo'}\nBundle: {bundle}\n\nTry it:")
     if arguments.stand_in:
         print(f"  export FLATPAK_USER_DIR={os.environ['FLATPAK_USER_DIR']}")
