@@ -73,8 +73,6 @@ slw_rules_read_globs (GKeyFile *file, const char *group, const char *key)
 {
   g_auto (GStrv) patterns = slw_keyfile_dup_list (file, group, key);
 
-  for (GStrv pattern = patterns; *pattern; pattern++)
-    slw_typed_path (*pattern);
   return slw_globs_new ((const char *const *) patterns);
 }
 

@@ -110,7 +110,7 @@ slw_json_parse_rows (GBytes *text, const char *list_name, guint max_rows, SlwJso
     return NULL;
 
   g_autoptr (JsonObject) outline = parse_outline (document, size, &scan, error);
-  for (guint i = 0; outline && i < rows->len; i++)
+  for (guint i = 0; outline && func && i < rows->len; i++)
     {
       const SlwJsonSpan *span = &g_array_index (rows, SlwJsonSpan, i);
       gsize length = span->end - span->start;

@@ -19,7 +19,8 @@ typedef gboolean (*SlwJsonRowFunc) (JsonObject *row, guint line, gpointer data, 
 
 /* Parses a document that is mostly one long list of small objects, a row at a time, so that memory
  * does not grow with the list. The size and value limits hold for the rest of the document, which
- * is returned with the list empty. Every limit is checked before the first call of @func. */
+ * is returned with the list empty. Every limit is checked before the first call of @func, which may
+ * be NULL. */
 JsonObject *slw_json_parse_rows (GBytes *text, const char *list_name, guint max_rows,
                                  SlwJsonRowFunc func, gpointer data, GError **error);
 
