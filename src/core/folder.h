@@ -15,7 +15,7 @@ gssize slw_fd_read_at (int fd, void *buffer, gsize size, guint64 offset);
 gboolean slw_fd_write_at (int fd, const void *data, gsize size, guint64 offset);
 
 /* Resolves paths below a root. It keeps the last parent open, which makes a pass in path order
- * cheap. One thread at a time. */
+ * cheap, and no other, so that what a path names may be moved or removed. One thread at a time. */
 typedef struct
 {
   int root; /* borrowed */
@@ -25,7 +25,6 @@ typedef struct
 
 #define SLW_CURSOR_INIT(root_fd) ((SlwCursor){ .root = (root_fd), .parent = -1 })
 
-/* Forgets the open parent. Call it after moving or removing folders. */
 void slw_cursor_clear (SlwCursor *cursor);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlwCursor, slw_cursor_clear)
 

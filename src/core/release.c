@@ -156,6 +156,38 @@ slw_release_learn_size (SlwRelease *release, guint32 piece, guint64 size)
   slw_release_file (release, slw_release_file_of_piece (release, piece))->size = size;
 }
 
+guint64 *
+slw_release_dup_offsets (const SlwRelease *release)
+{
+  guint64 *offsets = g_new0 (guint64, release->pieces->len);
+
+  for (guint i = 0; i < release->files->len; i++)
+    {
+      const SlwFile *file = slw_release_file (release, i);
+
+      for (guint32 piece = file->first_piece + 1; piece < file->first_piece + file->n_pieces;
+           piece++)
+        offsets[piece] = offsets[piece - 1] + slw_release_piece (release, piece - 1)->size;
+    }
+
+  return offsets;
+}
+
+gboolean
+slw_releases_are_comparable (const SlwRelease *a, const SlwRelease *b)
+{
+  return a->pieces->len > 0 && b->pieces->len > 0
+         && slw_release_piece (a, 0)->digest.kind == slw_release_piece (b, 0)->digest.kind
+         && memcmp (&a->chunker, &b->chunker, sizeof a->chunker) == 0;
+}
+
+gboolean
+slw_source_is_checkable (const SlwRelease *release, const SlwSource *source)
+{
+  return source->encoding != SLW_ENCODING_RAW
+         || slw_digest_is_checkable (&slw_release_piece (release, source->yields[0].piece)->digest);
+}
+
 guint64
 slw_source_cost (const SlwSource *source)
 {

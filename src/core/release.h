@@ -140,6 +140,15 @@ guint32 slw_release_file_of_piece (const SlwRelease *release, guint32 piece);
 /* Records the size of a piece whose size was unknown, in its file too. */
 void slw_release_learn_size (SlwRelease *release, guint32 piece, guint64 size);
 
+/* Each piece's offset in its file. */
+guint64 *slw_release_dup_offsets (const SlwRelease *release);
+
+/* Whether equal content has equal digests in both: they are cut and hashed alike. */
+gboolean slw_releases_are_comparable (const SlwRelease *a, const SlwRelease *b);
+
+/* FALSE for a raw source whose piece has only a tag, or nothing. */
+gboolean slw_source_is_checkable (const SlwRelease *release, const SlwSource *source);
+
 /* The bytes that fetching @source counts for: its length, or else its estimate. */
 guint64 slw_source_cost (const SlwSource *source);
 

@@ -21,3 +21,6 @@ typedef struct
 SlwInstalled *slw_installed_open (SlwGame *game, const char *dir, gboolean lock, GError **error);
 void slw_installed_free (SlwInstalled *installed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwInstalled, slw_installed_free)
+
+/* Sets SLW_ERROR_NOT_INSTALLED, or SLW_ERROR_UNAVAILABLE if the drive is absent. Returns FALSE. */
+gboolean slw_fail_not_installed (const SlwGame *game, const char *dir, GError **error);

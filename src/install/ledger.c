@@ -107,13 +107,15 @@ static void
 write_string (GVariantDict *details, const char *key, const char *text)
 {
   if (text != NULL)
-    g_variant_dict_insert_value (details, key, g_variant_new_take_string (g_utf8_make_valid (text, -1)));
+    g_variant_dict_insert_value (details, key,
+                                 g_variant_new_take_string (g_utf8_make_valid (text, -1)));
 }
 
 static void
 write_digest (GVariantDict *details, const char *key, const SlwDigest *digest)
 {
-  g_variant_dict_insert_value (details, key, g_variant_new_take_string (slw_digest_to_hex (digest)));
+  g_variant_dict_insert_value (details, key,
+                               g_variant_new_take_string (slw_digest_to_hex (digest)));
 }
 
 static void
@@ -214,11 +216,13 @@ slw_ledger_write (const SlwLedger *ledger)
   return slw_envelope_wrap (
       TAG, VERSION,
       g_variant_new (
-          "(@ay@at@ax@ay@at@a{sv})", g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, index, TRUE),
+          "(@ay@at@ax@ay@at@a{sv})",
+          g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, index, TRUE),
           g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, sizes, n_files, sizeof *sizes),
           g_variant_new_fixed_array (G_VARIANT_TYPE_INT64, mtimes, n_files, sizeof *mtimes),
           g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, flags, n_files, sizeof *flags),
-          g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, ledger->quick, n_pieces, sizeof (guint64)),
+          g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, ledger->quick, n_pieces,
+                                     sizeof (guint64)),
           write_details (ledger)));
 }
 
@@ -246,7 +250,8 @@ read_records (SlwLedger *ledger, GVariant *stored, GError **error)
   const guint64 *quick = get_column (stored, 4, sizeof *quick, n_pieces, &fits);
 
   if (!fits)
-    return slw_fail (error, SLW_ERROR_CORRUPT, _("The launcher’s record of the install is damaged"));
+    return slw_fail (error, SLW_ERROR_CORRUPT,
+                     _ ("The launcher’s record of the install is damaged"));
 
   ledger->quick = g_memdup2 (quick, n_pieces * sizeof *quick);
   ledger->records = g_new (SlwRecord, n_files);
@@ -300,7 +305,7 @@ load_or_blank (const SlwInstallDir *dir, GError **error)
     return slw_ledger_new ();
   if (bytes == NULL && errno == EACCES)
     {
-      slw_fail_errno (error, _("Could not open the game’s folder “%s”"), dir->path);
+      slw_fail_errno (error, _ ("Could not open the game’s folder “%s”"), dir->path);
       return NULL;
     }
 
@@ -325,9 +330,10 @@ slw_ledger_load (const SlwInstallDir *dir, const SlwGame *game, GError **error)
   if (ledger == NULL || !game->has_file)
     return g_steal_pointer (&ledger);
 
-  if (ledger->release != NULL && ledger->game_id != NULL && !g_str_equal (ledger->game_id, game->id))
+  if (ledger->release != NULL && ledger->game_id != NULL
+      && !g_str_equal (ledger->game_id, game->id))
     {
-      slw_fail (error, SLW_ERROR_WRONG_GAME, _("The folder “%s” holds another game, “%s”"),
+      slw_fail (error, SLW_ERROR_WRONG_GAME, _ ("The folder “%s” holds another game, “%s”"),
                 dir->path, ledger->game_id);
       return NULL;
     }
@@ -338,7 +344,8 @@ slw_ledger_load (const SlwInstallDir *dir, const SlwGame *game, GError **error)
 }
 
 gboolean
-slw_ledger_save (const SlwLedger *ledger, const SlwInstallDir *dir, const char *name, GError **error)
+slw_ledger_save (const SlwLedger *ledger, const SlwInstallDir *dir, const char *name,
+                 GError **error)
 {
   g_autoptr (GBytes) bytes = slw_ledger_write (ledger);
 

@@ -31,15 +31,21 @@ void slw_record_set_stat (SlwRecord *record, const struct stat *info);
 /* Whether @info has the record's size and time. */
 gboolean slw_record_matches (const SlwRecord *record, const struct stat *info);
 
+static inline gboolean
+slw_record_is_ours (const SlwRecord *record)
+{
+  return (record->flags & (SLW_RECORD_INSTALLED | SLW_RECORD_KEPT)) == SLW_RECORD_INSTALLED;
+}
+
 /* A time to give new files, far enough back for their records to be sure at once. */
 struct timespec slw_record_settled_time (void);
 
 typedef struct
 {
-  SlwRelease *release; /* NULL before the first commit */
-  SlwRecord *records;  /* one for each of its files */
-  guint64 *quick;      /* one for each of its pieces */
-  GStrv components;    /* the installed ones */
+  SlwRelease *release;   /* NULL before the first commit */
+  SlwRecord *records;    /* one for each of its files */
+  guint64 *quick;        /* one for each of its pieces */
+  GStrv components;      /* the installed ones */
   gboolean ignore_modes; /* the filesystem does not store them */
 
   char *game_id; /* NULL if there was no game file */

@@ -1,4 +1,4 @@
-/* Reads pieces from local files, and checks them. Any thread. */
+/* Checks and copies pieces in local files. Any thread. */
 #pragma once
 
 #include "core/progress.h"
@@ -24,6 +24,14 @@ gboolean slw_piece_check_at (const SlwPiece *piece, int fd, guint64 offset, guin
  * they could not all be read. */
 gboolean slw_hash_at (int fd, guint64 offset, guint64 size, SlwDigest *digest, guint64 *quick,
                       guint8 *buffer, SlwProgress *progress, GCancellable *cancellable);
+
+/* Has the kernel copy a range, sharing blocks where the filesystem can. A source that ends early is
+ * no error here: check what arrived. Sets errno. */
+gboolean slw_fd_copy (int from, guint64 from_offset, int to, guint64 to_offset, guint64 size,
+                      GCancellable *cancellable);
+
+/* Lets those who may read the file run it, or nobody. Sets errno. */
+gboolean slw_fd_set_executable (int fd, gboolean executable);
 
 /* Whether the file is an ELF file or a script. */
 gboolean slw_fd_is_program (int fd);

@@ -70,7 +70,8 @@ typedef struct
   guint64 space_needed;
   guint64 space_free;
 
-  GPtrArray *notes; /* SlwSummaryNote, newest first: those since the installed release */
+  GPtrArray *notes; /* SlwSummaryNote, newest first: those since the installed release, or else the
+                       target's history */
   SlwChoice choice;
   char *channel;         /* the one in use; NULL for a plain feed, or if no feed was read */
   GStrv channels;        /* empty if no feed was read */

@@ -46,3 +46,9 @@ slw_state_has_content (SlwState state)
 {
   return state == SLW_STATE_INTACT || state == SLW_STATE_WRONG_MODE;
 }
+
+static inline gboolean
+slw_state_is_damage (SlwState state)
+{
+  return state != SLW_STATE_UNSEEN && state != SLW_STATE_INTACT;
+}
