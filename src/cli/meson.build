@@ -21,6 +21,7 @@ slipway = executable(
     'resolve.c',
     'serve.c',
     'steps.c',
+    'studio.c',
     'uninstall.c',
     'update.c',
     'verify.c',

@@ -157,19 +157,26 @@ find_signed_part (GBytes *text)
   return end != NULL ? g_bytes_new_from_bytes (text, start - bytes, end - start) : NULL;
 }
 
+static guint
+count_signatures (JsonObject *envelope)
+{
+  JsonArray *signatures = slw_json_get_array (envelope, "signatures", NULL);
+
+  return signatures != NULL ? json_array_get_length (signatures) : 0;
+}
+
 static gboolean
 check_signatures (JsonObject *envelope, GBytes *part, const char *const *public_keys,
                   GError **error)
 {
   JsonArray *signatures = slw_json_get_array (envelope, "signatures", NULL);
-  guint count = signatures != NULL ? json_array_get_length (signatures) : 0;
 
   if (public_keys == NULL || public_keys[0] == NULL)
     return slw_fail (
         error, SLW_ERROR_SIGNATURE,
         _("The feed is signed, but there is no game file with PublicKeys to check it"));
 
-  for (guint i = 0; i < MIN (count, SLW_MAX_SIGNATURES); i++)
+  for (guint i = 0; i < MIN (count_signatures (envelope), SLW_MAX_SIGNATURES); i++)
     {
       JsonNode *node = json_array_get_element (signatures, i);
 
@@ -204,6 +211,7 @@ read_feed (GBytes *text, gboolean verify, const char *const *public_keys, GError
     return NULL;
 
   feed = slw_feed_new (game_id);
+  feed->n_signatures = count_signatures (envelope);
   if (!slw_json_get_uint (object, "serial", G_MAXINT64, &feed->serial, error)
       || !read_each (object, "tracks", read_track, feed, error))
     return NULL;

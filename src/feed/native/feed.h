@@ -50,7 +50,8 @@ typedef struct
 {
   char *game_id;
   guint64 serial;
-  GPtrArray *tracks; /* SlwTrack */
+  GPtrArray *tracks;  /* SlwTrack */
+  guint n_signatures; /* of the text that it was read from, valid or not */
 } SlwFeed;
 
 SlwFeed *slw_feed_new (const char *game_id);

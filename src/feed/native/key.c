@@ -1,14 +1,15 @@
 #include "feed/native/key.h"
 
-#include "core/error.h"
-
-#include <glib/gi18n-lib.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/pem.h>
 
 #define PUBLIC_KEY_SIZE 32
 #define SIGNATURE_SIZE 64
+
+/* Every Ed25519 secret key in PEM is one line of this length, which starts this way. */
+#define BODY_LENGTH 64
+#define BODY_START "MC4CAQAwBQYDK2VwBCIEI"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BIO, BIO_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EVP_MD_CTX, EVP_MD_CTX_free)
@@ -36,22 +37,6 @@ slw_key_free (SlwKey *key)
   EVP_PKEY_free (key);
 }
 
-SlwKey *
-slw_key_from_pem (GBytes *pem, GError **error)
-{
-  int size = (int) MIN (g_bytes_get_size (pem), G_MAXINT);
-  g_autoptr (BIO) in = BIO_new_mem_buf (g_bytes_get_data (pem, NULL), size);
-  char no_passphrase[] = "";
-  g_autoptr (SlwKey) key = in ? PEM_read_bio_PrivateKey (in, NULL, NULL, no_passphrase) : NULL;
-
-  ERR_clear_error ();
-  if (key != NULL && EVP_PKEY_is_a (key, "ED25519"))
-    return g_steal_pointer (&key);
-
-  slw_fail (error, SLW_ERROR_KEY, _("It is not an unencrypted Ed25519 secret key in PEM form"));
-  return NULL;
-}
-
 GBytes *
 slw_key_to_pem (SlwKey *key)
 {
@@ -62,6 +47,24 @@ slw_key_to_pem (SlwKey *key)
   require (out != NULL && PEM_write_bio_PrivateKey (out, key, NULL, NULL, 0, NULL, NULL));
   size = BIO_get_mem_data (out, &pem);
   return g_bytes_new (pem, size);
+}
+
+SlwKey *
+slw_key_find_in_text (const guint8 *text, gsize size)
+{
+  const guint8 *start = memmem (text, size, BODY_START, strlen (BODY_START));
+  g_autofree char *body = NULL;
+  g_autofree guint8 *der = NULL;
+  const guint8 *next;
+  gsize der_size;
+
+  if (start == NULL || text + size - start < BODY_LENGTH)
+    return NULL;
+
+  body = g_strndup ((const char *) start, BODY_LENGTH);
+  der = g_base64_decode (body, &der_size);
+  next = der;
+  return d2i_PrivateKey (EVP_PKEY_ED25519, NULL, &next, (long) der_size);
 }
 
 char *

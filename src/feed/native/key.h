@@ -9,9 +9,11 @@ SlwKey *slw_key_generate (void);
 void slw_key_free (SlwKey *key);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwKey, slw_key_free)
 
-/* Fails as SLW_ERROR_KEY. It never asks for a passphrase. */
-SlwKey *slw_key_from_pem (GBytes *pem, GError **error);
 GBytes *slw_key_to_pem (SlwKey *key);
+
+/* The first secret key whose PEM body appears anywhere in @text, or NULL. It is found however the
+ * text was saved, and when a CI service has joined its lines. */
+SlwKey *slw_key_find_in_text (const guint8 *text, gsize size);
 
 char *slw_key_dup_public (SlwKey *key);
 char *slw_key_sign (SlwKey *key, GBytes *message);

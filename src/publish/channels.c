@@ -1,0 +1,171 @@
+#include "publish/channels.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_NAME_LENGTH 64
+
+/* Only the current release is updated to, but a withdrawal makes the one before it current. */
+#define RELEASES_WITH_PATCHES 2
+
+gboolean
+slw_check_version (const char *version, GError **error)
+{
+  g_autofree char *printable = slw_text_printable (version);
+  gsize length = strlen (version);
+
+  if (length == 0 || length > MAX_NAME_LENGTH || !g_str_equal (version, printable)
+      || strpbrk (version, "\n\t") != NULL || version[0] == ' ' || version[length - 1] == ' ')
+    return slw_fail (error, SLW_ERROR_USAGE,
+                     _("A version is one line of 1 to 64 bytes, with no space at either end"));
+  if (g_str_equal (version, "latest"))
+    return slw_fail (
+        error, SLW_ERROR_USAGE,
+        _("A version cannot be called “latest”, which is how players ask for the newest"));
+  return TRUE;
+}
+
+gboolean
+slw_check_track_name (const char *name, GError **error)
+{
+  gsize length = strspn (name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-");
+
+  if (length == 0 || length > MAX_NAME_LENGTH || name[length] != '\0')
+    return slw_fail (
+        error, SLW_ERROR_USAGE,
+        _("“%s” cannot name a channel or a platform. Use up to 64 ASCII letters, digits, dots, hyphens and underscores."),
+        name);
+  return TRUE;
+}
+
+void
+slw_track_trim (SlwTrack *track, guint n_listed, GPtrArray *remarks)
+{
+  guint n_offered = 0;
+  guint n_kept = 0;
+
+  for (; n_kept < track->releases->len && n_offered < n_listed; n_kept++)
+    {
+      SlwFeedRelease *release = track->releases->pdata[n_kept];
+
+      if (n_offered >= RELEASES_WITH_PATCHES)
+        g_array_set_size (release->patches, 0);
+      n_offered += !release->withdrawn;
+    }
+
+  for (guint i = n_kept; i < track->releases->len; i++)
+    g_ptr_array_add (remarks,
+                     g_strdup_printf (_("Version %s leaves the channel %s for %s."),
+                                      ((SlwFeedRelease *) track->releases->pdata[i])->version,
+                                      track->channel, track->platform));
+  g_ptr_array_set_size (track->releases, (int) n_kept);
+}
+
+static SlwFeedRelease *
+find_in (const SlwTrack *track, const SlwChange *change)
+{
+  if (change->platform != NULL && !g_str_equal (track->platform, change->platform))
+    return NULL;
+  return slw_track_find_version (track, change->version);
+}
+
+static GPtrArray *
+require_changes (GPtrArray *changed, const SlwChange *change, GError **error)
+{
+  if (changed->len > 0)
+    return g_ptr_array_ref (changed);
+
+  slw_fail (error, SLW_ERROR_NO_RELEASE,
+            _("The site has no version %s there. “slipway releases” lists what it has."),
+            change->version);
+  return NULL;
+}
+
+/* Puts @release first in @track, which may already list it, or even be where it is from. */
+static void
+make_current (SlwTrack *track, const SlwFeedRelease *release)
+{
+  SlwFeedRelease *listed = slw_track_find_version (track, release->version);
+  SlwFeedRelease *first =
+      slw_track_insert (track, 0, release->version, release->published, &release->index);
+
+  g_array_append_vals (first->patches, release->patches->data, release->patches->len);
+
+  if (listed != NULL)
+    g_ptr_array_remove (track->releases, listed);
+}
+
+GPtrArray *
+slw_feed_promote (SlwFeed *feed, const SlwChange *change, GError **error)
+{
+  g_autoptr (GPtrArray) changed = g_ptr_array_new ();
+  guint n_tracks = feed->tracks->len;
+
+  if (!slw_check_track_name (change->channel, error))
+    return NULL;
+
+  for (guint i = 0; i < n_tracks; i++)
+    {
+      const SlwTrack *from = feed->tracks->pdata[i];
+      const SlwFeedRelease *release = find_in (from, change);
+      SlwTrack *to = release ? slw_feed_ensure_track (feed, change->channel, from->platform) : NULL;
+
+      if (to == NULL || g_ptr_array_find (changed, to, NULL))
+        continue;
+      if (release->withdrawn && !change->restore)
+        {
+          slw_fail (
+              error, SLW_ERROR_NO_RELEASE,
+              _("Version %s was withdrawn from the channel %s. Add --restore to offer it all the same."),
+              release->version, from->channel);
+          return NULL;
+        }
+
+      make_current (to, release);
+      if (change->required)
+        slw_track_set_minimum (to, to->releases->pdata[0]);
+      g_ptr_array_add (changed, to);
+    }
+  return require_changes (changed, change, error);
+}
+
+static gboolean
+withdraw_from (SlwTrack *track, SlwFeedRelease *release, GError **error)
+{
+  const SlwFeedRelease *current;
+
+  release->withdrawn = TRUE;
+  current = slw_track_get_current (track);
+  if (current == NULL)
+    return slw_fail (
+        error, SLW_ERROR_NO_RELEASE,
+        _("The channel %s has no other release for %s that players could return to. Publish or promote one first."),
+        track->channel, track->platform);
+
+  /* Otherwise the release that players return to could not be played. */
+  if (slw_track_is_below_minimum (track, &current->index.digest, current->published))
+    slw_track_set_minimum (track, current);
+  return TRUE;
+}
+
+GPtrArray *
+slw_feed_withdraw (SlwFeed *feed, const SlwChange *change, GError **error)
+{
+  g_autoptr (GPtrArray) changed = g_ptr_array_new ();
+
+  for (guint i = 0; i < feed->tracks->len; i++)
+    {
+      SlwTrack *track = feed->tracks->pdata[i];
+      SlwFeedRelease *release = find_in (track, change);
+
+      if (release == NULL
+          || (change->channel != NULL && !g_str_equal (track->channel, change->channel)))
+        continue;
+      if (!withdraw_from (track, release, error))
+        return NULL;
+      g_ptr_array_add (changed, track);
+    }
+  return require_changes (changed, change, error);
+}

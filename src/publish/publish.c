@@ -1,0 +1,205 @@
+#include "publish/publish.h"
+
+#include "core/error.h"
+#include "feed/native/index.h"
+#include "publish/channels.h"
+#include "publish/layout.h"
+#include "publish/notes.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct
+{
+  SlwEdit *edit;
+  const SlwPublishOptions *options;
+  SlwTrack *track;
+  SlwDraft *draft;
+  GPtrArray *remarks;
+  GArray *downloads;
+} Publication;
+
+static gboolean
+check_options (const SlwFeed *feed, const SlwPublishOptions *options, GError **error)
+{
+  if (!slw_check_version (options->version, error)
+      || !slw_check_track_name (options->channel, error)
+      || !slw_check_track_name (options->platform, error))
+    return FALSE;
+
+  for (guint i = 0; i < feed->tracks->len; i++)
+    {
+      const SlwTrack *track = feed->tracks->pdata[i];
+
+      if (g_str_equal (track->platform, options->platform)
+          && slw_track_find_version (track, options->version))
+        return slw_fail (
+            error, SLW_ERROR_SITE,
+            _("The channel %s already has a version %s for %s. Choose another version, or promote that one."),
+            track->channel, options->version, track->platform);
+    }
+  return TRUE;
+}
+
+static gboolean
+is_same_release (gconstpointer a, gconstpointer b)
+{
+  return slw_digest_equal (&((const SlwFeedRelease *) a)->index.digest,
+                           &((const SlwFeedRelease *) b)->index.digest);
+}
+
+static void
+add_once (GPtrArray *releases, SlwFeedRelease *release)
+{
+  if (release != NULL
+      && !g_ptr_array_find_with_equal_func (releases, release, is_same_release, NULL))
+    g_ptr_array_add (releases, release);
+}
+
+static void
+add_newest (GPtrArray *releases, const SlwTrack *track, guint count)
+{
+  for (guint i = 0; i < MIN (track->releases->len, count); i++)
+    add_once (releases, track->releases->pdata[i]);
+}
+
+/* The releases that players are likely to have, the likeliest first. Other channels count, because
+ * their players switch, and because the new release may be promoted to them. */
+static GPtrArray *
+list_bases (const Publication *publication, guint count)
+{
+  const GPtrArray *tracks = publication->edit->feed->tracks;
+  GPtrArray *bases = g_ptr_array_new ();
+
+  if (count == 0)
+    return bases;
+
+  add_once (bases, slw_track_get_current (publication->track));
+  add_newest (bases, publication->track, count);
+  for (guint i = 0; i < tracks->len; i++)
+    if (g_str_equal (((const SlwTrack *) tracks->pdata[i])->platform, publication->track->platform))
+      add_once (bases, slw_track_get_current (tracks->pdata[i]));
+  return bases;
+}
+
+/* Takes frames from every release of the site, and notes from the one that this follows. */
+static gboolean
+inherit (Publication *publication, SlwLayout *layout, GError **error)
+{
+  const SlwEdit *edit = publication->edit;
+  g_autoptr (GPtrArray) earlier = list_bases (publication, 1);
+  gboolean follows = earlier->len > 0;
+  gboolean whole = TRUE;
+
+  if (!follows)
+    slw_notes_add (publication->draft->release, publication->options->notes, NULL);
+  for (guint i = 0; i < edit->feed->tracks->len; i++)
+    add_newest (earlier, edit->feed->tracks->pdata[i], G_MAXUINT);
+
+  for (guint i = 0; i < earlier->len; i++)
+    {
+      const SlwFeedRelease *entry = earlier->pdata[i];
+      g_autoptr (SlwRelease) old =
+          slw_store_read_release (edit->store, &entry->index.digest, error);
+
+      if (old == NULL
+          || g_cancellable_set_error_if_cancelled (publication->draft->cancellable, error))
+        return FALSE;
+      if (i == 0 && follows)
+        slw_notes_add (publication->draft->release, publication->options->notes, old);
+      if (!publication->options->repack)
+        whole &= slw_layout_reuse (layout, old);
+    }
+
+  if (!whole)
+    g_ptr_array_add (
+        publication->remarks,
+        g_strdup (_(
+            "The site’s folder lacks packs of earlier releases, so their data was packed again. Do not upload it with a command that deletes files.")));
+  return TRUE;
+}
+
+static void
+download_clear (gpointer data)
+{
+  g_free (((SlwDownload *) data)->from);
+}
+
+static void
+add_download (Publication *publication, const char *from, guint64 bytes)
+{
+  SlwDownload download = { .from = g_strdup (from), .bytes = bytes };
+
+  g_array_append_val (publication->downloads, download);
+}
+
+static gboolean
+write_release (Publication *publication, SlwObject *index, GError **error)
+{
+  SlwRelease *release = publication->draft->release;
+  g_autoptr (SlwLayout) layout = slw_layout_new (publication->draft, publication->edit->store);
+  g_autoptr (GBytes) object = NULL;
+  guint64 bytes;
+
+  release->version = slw_release_keep (release, publication->options->version);
+  release->published = publication->edit->feed->serial;
+  if (!inherit (publication, layout, error)
+      || !slw_layout_finish (layout, publication->options->level, error))
+    return FALSE;
+
+  release->index = slw_index_write (release);
+  if (g_bytes_get_size (release->index) > (gsize) SLW_MAX_INDEX_SIZE)
+    return slw_fail (error, SLW_ERROR_TOO_LARGE,
+                     _("The release’s index is larger than the limit of 1 GiB"));
+
+  object = slw_index_write_object (release);
+  bytes = g_bytes_get_size (object);
+  for (guint i = 0; i < release->sources->len; i++)
+    bytes += slw_release_source (release, i)->length;
+  add_download (publication, NULL, bytes);
+
+  return slw_store_write_object (publication->edit->store, object, index, error);
+}
+
+static gboolean
+add_release (Publication *publication, GError **error)
+{
+  const SlwPublishOptions *options = publication->options;
+  g_autoptr (GPtrArray) bases = list_bases (publication, options->n_bases);
+  SlwFeedRelease *entry;
+  SlwObject index;
+
+  if (!write_release (publication, &index, error))
+    return FALSE;
+
+  entry = slw_track_insert (publication->track, 0, options->version,
+                            publication->edit->feed->serial, &index);
+
+  if (options->required)
+    slw_track_set_minimum (publication->track, entry);
+  slw_track_trim (publication->track, SLW_MAX_LISTED, publication->remarks);
+  return !g_cancellable_set_error_if_cancelled (publication->draft->cancellable, error)
+         && slw_edit_commit (publication->edit, error);
+}
+
+GArray *
+slw_publish (SlwEdit *edit, SlwBuild *build, const SlwGame *game, const SlwPublishOptions *options,
+             SlwProgress *progress, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GArray) downloads = g_array_new (FALSE, FALSE, sizeof (SlwDownload));
+  Publication publication = {
+    .edit = edit, .options = options, .remarks = build->remarks, .downloads = downloads
+  };
+  g_autoptr (SlwDraft) draft = NULL;
+
+  g_array_set_clear_func (downloads, download_clear);
+  if (!check_options (edit->feed, options, error))
+    return NULL;
+
+  draft = slw_draft_new (build, game->rules, progress, cancellable, error);
+  if (draft == NULL)
+    return NULL;
+
+  publication.draft = draft;
+  publication.track = slw_feed_ensure_track (edit->feed, options->channel, options->platform);
+  return add_release (&publication, error) ? g_steal_pointer (&downloads) : NULL;
+}
