@@ -194,7 +194,7 @@ slw_folder_replace (int folder, const char *name, GBytes *content, GError **erro
       || !slw_fd_write_at (fd, g_bytes_get_data (content, NULL), g_bytes_get_size (content), 0)
       || fsync (fd) < 0 || renameat (folder, temporary, folder, name) < 0)
     {
-      slw_fail_errno (error, _ ("Could not write “%s”"), name);
+      slw_fail_errno (error, _("Could not write “%s”"), name);
       unlinkat (folder, temporary, 0);
       return FALSE;
     }
@@ -262,7 +262,7 @@ slw_folder_walk (int root, SlwWalkFunc visit, gpointer data, GError **error)
 
       if (!walk_one (&cursor, prefix, &pending, visit, data))
         {
-          slw_fail_errno (error, _ ("Could not read the folder “%s”"), *prefix ? prefix : ".");
+          slw_fail_errno (error, _("Could not read the folder “%s”"), *prefix ? prefix : ".");
           g_queue_clear_full (&pending, g_free);
           return FALSE;
         }

@@ -130,8 +130,8 @@ slw_path_check (const char *path, GError **error)
     return TRUE;
 
   shown = quote (path);
-  return slw_fail (error, SLW_ERROR_UNSAFE_PATH,
-                   _("The path “%s” is not allowed: %s"), shown, reason);
+  return slw_fail (error, SLW_ERROR_UNSAFE_PATH, _("The path “%s” is not allowed: %s"), shown,
+                   reason);
 }
 
 gboolean
@@ -144,8 +144,8 @@ slw_path_check_link (const char *path, const char *target, GError **error)
     return TRUE;
 
   shown = quote (target);
-  return slw_fail (error, SLW_ERROR_UNSAFE_PATH,
-                   _("The link “%s” may not point to “%s”: %s"), path, shown, reason);
+  return slw_fail (error, SLW_ERROR_UNSAFE_PATH, _("The link “%s” may not point to “%s”: %s"), path,
+                   shown, reason);
 }
 
 const char *

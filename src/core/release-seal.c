@@ -57,8 +57,8 @@ sort_files (SlwRelease *release)
 static gboolean
 fail_collision (const char *path, const char *other, GError **error)
 {
-  return slw_fail (error, SLW_ERROR_UNSAFE_PATH,
-                   _("The path “%s” collides with “%s”"), path, other);
+  return slw_fail (error, SLW_ERROR_UNSAFE_PATH, _("The path “%s” collides with “%s”"), path,
+                   other);
 }
 
 /* No folder on the way to @path may be a file or a link. Those that it shares with the path before
@@ -122,8 +122,8 @@ check_files (const SlwRelease *release, GError **error)
       if (g_str_equal (file->path, previous))
         return fail_collision (file->path, previous, error);
       if (!file_is_well_formed (release, file))
-        return slw_fail (error, SLW_ERROR_FEED_INVALID,
-                         _("The entry for “%s” is malformed"), file->path);
+        return slw_fail (error, SLW_ERROR_FEED_INVALID, _("The entry for “%s” is malformed"),
+                         file->path);
       if (file->target != NULL && !slw_path_check_link (file->path, file->target, error))
         return FALSE;
 

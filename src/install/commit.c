@@ -64,7 +64,7 @@ slw_commit_is_half_done (const SlwInstallDir *dir)
 static gboolean
 fail_state (const SlwInstallDir *dir, GError **error)
 {
-  return slw_fail_errno (error, _ ("Could not write to the game’s folder “%s”"), dir->path);
+  return slw_fail_errno (error, _("Could not write to the game’s folder “%s”"), dir->path);
 }
 
 static gboolean
@@ -179,7 +179,7 @@ slw_commit_check_tidy (const SlwInstallDir *dir, GError **error)
 {
   if (unlinkat (dir->state, HOLDING_FOLDER, AT_REMOVEDIR) < 0 && errno != ENOENT)
     return slw_fail_errno (
-        error, _ ("Files from an earlier update could not be moved out of “%s/.slipway/holding”"),
+        error, _("Files from an earlier update could not be moved out of “%s/.slipway/holding”"),
         dir->path);
 
   /* With nothing held, the journal of a finished commit has no more to say. */
@@ -255,7 +255,7 @@ recover_locked (SlwInstallDir *dir, SlwProgress *progress, GError **error)
 
   bytes = slw_folder_read (dir->state, journal_names[phase], SLW_MAX_STATE_FILE_SIZE);
   if (bytes == NULL)
-    return slw_fail_errno (error, _ ("Could not read “%s”"), journal_names[phase]);
+    return slw_fail_errno (error, _("Could not read “%s”"), journal_names[phase]);
 
   journal = slw_journal_read (bytes, &refusal);
   if (g_error_matches (refusal, SLW_ERROR, SLW_ERROR_TOO_NEW))

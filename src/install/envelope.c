@@ -59,14 +59,14 @@ slw_envelope_unwrap (GBytes *bytes, const char *tag, guint32 version, const char
   if (memcmp (header.tag, tag, sizeof header.tag) != 0 || header.version < version
       || GUINT64_FROM_LE (header.quick) != digest_body (data, size, header.version))
     {
-      slw_fail (error, SLW_ERROR_CORRUPT, _ ("The launcher’s record of the install is damaged"));
+      slw_fail (error, SLW_ERROR_CORRUPT, _("The launcher’s record of the install is damaged"));
       return NULL;
     }
 
   if (header.version > version)
     {
       slw_fail (error, SLW_ERROR_TOO_NEW,
-                _ ("The game was installed by a newer launcher. Update the launcher."));
+                _("The game was installed by a newer launcher. Update the launcher."));
       return NULL;
     }
 

@@ -71,7 +71,7 @@ slw_install_dir_open (const char *path, GError **error)
 
   if (!open_folders (dir, FALSE))
     {
-      slw_fail_errno (error, _ ("Could not open the game’s folder “%s”"), path);
+      slw_fail_errno (error, _("Could not open the game’s folder “%s”"), path);
       return NULL;
     }
 
@@ -91,7 +91,7 @@ slw_install_dir_free (SlwInstallDir *dir)
 static gboolean
 fail_unwritable (const SlwInstallDir *dir, GError **error)
 {
-  return slw_fail_errno (error, _ ("Could not write to the game’s folder “%s”"), dir->path);
+  return slw_fail_errno (error, _("Could not write to the game’s folder “%s”"), dir->path);
 }
 
 gboolean
@@ -109,14 +109,14 @@ slw_install_dir_lock (SlwInstallDir *dir, gboolean *disturbed, GError **error)
       if (errno != EWOULDBLOCK)
         return fail_unwritable (dir, error);
       if (attempt == LOCK_ATTEMPTS)
-        return slw_fail (error, SLW_ERROR_BUSY, _ ("Another launcher is updating “%s”"), dir->path);
+        return slw_fail (error, SLW_ERROR_BUSY, _("Another launcher is updating “%s”"), dir->path);
       g_usleep (LOCK_PAUSE);
     }
 
   if (fstat (fd, &info) < 0 || ftruncate (fd, info.st_size + 1) < 0)
     return fail_unwritable (dir, error);
   if (info.st_nlink == 0)
-    return slw_fail (error, SLW_ERROR_BUSY, _ ("Another launcher is updating “%s”"), dir->path);
+    return slw_fail (error, SLW_ERROR_BUSY, _("Another launcher is updating “%s”"), dir->path);
 
   if (disturbed != NULL)
     *disturbed = info.st_size != dir->generation;
@@ -139,7 +139,7 @@ slw_install_dir_lock_for_game (SlwInstallDir *dir, SlwFd *fd, GError **error)
   if (*fd >= 0 && flock (*fd, LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK)
     {
       slw_fd_clear (fd);
-      return slw_fail (error, SLW_ERROR_BUSY, _ ("Another launcher is updating “%s”"), dir->path);
+      return slw_fail (error, SLW_ERROR_BUSY, _("Another launcher is updating “%s”"), dir->path);
     }
 
   return TRUE;
@@ -157,7 +157,7 @@ slw_install_dir_lock_out_game (SlwInstallDir *dir, SlwFd *fd, GError **error)
     return fail_unwritable (dir, error);
 
   return slw_fail (error, SLW_ERROR_BUSY,
-                   _ ("The game is running. Its files can be changed once it has ended."));
+                   _("The game is running. Its files can be changed once it has ended."));
 }
 
 gboolean

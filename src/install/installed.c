@@ -21,7 +21,7 @@ gboolean
 slw_fail_not_installed (const SlwGame *game, const char *dir, GError **error)
 {
   return slw_location_check_drive (game, dir, error)
-         && slw_fail (error, SLW_ERROR_NOT_INSTALLED, _ ("The game is not installed in “%s”"), dir);
+         && slw_fail (error, SLW_ERROR_NOT_INSTALLED, _("The game is not installed in “%s”"), dir);
 }
 
 static gboolean
@@ -30,7 +30,7 @@ load (SlwInstalled *installed, SlwGame *game, const SlwInstallDir *dir, GError *
   g_autoptr (SlwLedger) ledger = NULL;
 
   if (slw_commit_is_half_done (dir))
-    return slw_fail (error, SLW_ERROR_BUSY, _ ("An update of “%s” is not finished"), dir->path);
+    return slw_fail (error, SLW_ERROR_BUSY, _("An update of “%s” is not finished"), dir->path);
 
   ledger = slw_ledger_load (dir, game, error);
   if (ledger == NULL)

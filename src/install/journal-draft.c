@@ -189,7 +189,7 @@ place_file (Draft *draft, guint32 number, GError **error)
 
   if (fstatat (draft->request->dir->stage, name, &info, AT_SYMLINK_NOFOLLOW) < 0
       || (slw_file_has_content (file) && (guint64) info.st_size != file->size))
-    return slw_fail (error, SLW_ERROR_DISK, _ ("The downloaded copy of “%s” was lost"), file->path);
+    return slw_fail (error, SLW_ERROR_DISK, _("The downloaded copy of “%s” was lost"), file->path);
 
   slw_journal_add (draft->journal,
                    (SlwStep){ .kind = SLW_STEP_PLACE, .path = file->path, .staged_name = name });

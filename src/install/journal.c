@@ -122,8 +122,7 @@ slw_journal_read (GBytes *bytes, GError **error)
       step.staged_name = take_name (&names, &length);
       if (stored[i].kind > SLW_STEP_PLACE || !step_is_safe (&step))
         {
-          slw_fail (error, SLW_ERROR_CORRUPT,
-                    _ ("The launcher’s record of the install is damaged"));
+          slw_fail (error, SLW_ERROR_CORRUPT, _("The launcher’s record of the install is damaged"));
           return NULL;
         }
       slw_journal_add (journal, step);

@@ -251,7 +251,7 @@ read_records (SlwLedger *ledger, GVariant *stored, GError **error)
 
   if (!fits)
     return slw_fail (error, SLW_ERROR_CORRUPT,
-                     _ ("The launcher’s record of the install is damaged"));
+                     _("The launcher’s record of the install is damaged"));
 
   ledger->quick = g_memdup2 (quick, n_pieces * sizeof *quick);
   ledger->records = g_new (SlwRecord, n_files);
@@ -305,7 +305,7 @@ load_or_blank (const SlwInstallDir *dir, GError **error)
     return slw_ledger_new ();
   if (bytes == NULL && errno == EACCES)
     {
-      slw_fail_errno (error, _ ("Could not open the game’s folder “%s”"), dir->path);
+      slw_fail_errno (error, _("Could not open the game’s folder “%s”"), dir->path);
       return NULL;
     }
 
@@ -333,7 +333,7 @@ slw_ledger_load (const SlwInstallDir *dir, const SlwGame *game, GError **error)
   if (ledger->release != NULL && ledger->game_id != NULL
       && !g_str_equal (ledger->game_id, game->id))
     {
-      slw_fail (error, SLW_ERROR_WRONG_GAME, _ ("The folder “%s” holds another game, “%s”"),
+      slw_fail (error, SLW_ERROR_WRONG_GAME, _("The folder “%s” holds another game, “%s”"),
                 dir->path, ledger->game_id);
       return NULL;
     }

@@ -77,7 +77,7 @@ probe (const SlwInstallDir *dir, Abilities *abilities, GError **error)
   struct stat info;
 
   if (fd < 0 || fstatfs (fd, &drive) < 0)
-    return slw_fail_errno (error, _ ("Could not write to the game’s folder “%s”"), dir->path);
+    return slw_fail_errno (error, _("Could not write to the game’s folder “%s”"), dir->path);
 
   abilities->can_run = is_executable_after (fd, 0700);
   abilities->stores_modes = abilities->can_run && !is_executable_after (fd, 0600);
@@ -124,7 +124,7 @@ check_way (const SlwInstallDir *dir, const SlwScan *scan, SlwCursor *cursor, con
 
   return slw_fail (
       error, SLW_ERROR_UNSAFE_PATH,
-      _ ("“%s” is a link that leads out of the game’s folder, so “%s” cannot be written"), blocker,
+      _("“%s” is a link that leads out of the game’s folder, so “%s” cannot be written"), blocker,
       path);
 }
 
@@ -134,11 +134,11 @@ check_file (const SlwInstallDir *dir, const SlwFile *file, const Abilities *abil
 {
   if (file->size != SLW_SIZE_UNKNOWN && file->size > abilities->max_file_size)
     return slw_fail (error, SLW_ERROR_FILESYSTEM,
-                     _ ("The drive of “%s” cannot hold a file as large as “%s”"), dir->path,
+                     _("The drive of “%s” cannot hold a file as large as “%s”"), dir->path,
                      file->path);
   if (abilities->reserves_characters && strpbrk (file->path, RESERVED_ON_FAT) != NULL)
     return slw_fail (error, SLW_ERROR_FILESYSTEM,
-                     _ ("The drive of “%s” cannot hold a file named “%s”"), dir->path, file->path);
+                     _("The drive of “%s” cannot hold a file named “%s”"), dir->path, file->path);
 
   return TRUE;
 }
@@ -157,7 +157,7 @@ check_case (const SlwInstallDir *dir, const SlwSurvey *target, GError **error)
 
         if (other != NULL)
           return slw_fail (error, SLW_ERROR_FILESYSTEM,
-                           _ ("The drive of “%s” cannot tell “%s” from “%s”"), dir->path, path,
+                           _("The drive of “%s” cannot tell “%s” from “%s”"), dir->path, path,
                            other);
         g_hash_table_insert (seen, g_steal_pointer (&folded), (gpointer) path);
       }
@@ -174,7 +174,7 @@ check_space (const SlwInstallDir *dir, guint64 space, GError **error)
 
   return space <= free_space
          || slw_fail (error, SLW_ERROR_NO_SPACE,
-                      _ ("There is not enough space in “%s”: %s is needed, and %s is free"),
+                      _("There is not enough space in “%s”: %s is needed, and %s is free"),
                       dir->path, needed, available);
 }
 
@@ -192,8 +192,8 @@ slw_preflight (const SlwInstallDir *dir, const SlwScan *scan, guint64 space, gbo
   if (runs_here && !abilities.can_run)
     return slw_fail (
         error, SLW_ERROR_NO_EXEC,
-        _ ("Programs cannot be run from “%s”: its drive is mounted noexec, or cannot mark "
-           "a file as executable"),
+        _("Programs cannot be run from “%s”: its drive is mounted noexec, or cannot mark "
+          "a file as executable"),
         dir->path);
 
   for (guint i = 0; i < release->files->len; i++)

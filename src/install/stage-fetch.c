@@ -40,7 +40,7 @@ check_size (const SlwStage *stage, guint32 piece, guint64 size, GError **error)
 
   return stated == size || stated == SLW_SIZE_UNKNOWN
          || slw_fail (
-             error, SLW_ERROR_FEED_INVALID, _ ("The entry for “%s” is malformed"),
+             error, SLW_ERROR_FEED_INVALID, _("The entry for “%s” is malformed"),
              slw_release_file (stage->release, slw_release_file_of_piece (stage->release, piece))
                  ->path);
 }
@@ -101,7 +101,7 @@ read_base (gpointer data, const SlwSource *source, guint8 *buffer, GError **erro
           || !slw_piece_check (piece, buffer, piece->size, &quick))
         {
           g_atomic_int_set (&fetch->stage->local_damage, TRUE);
-          return slw_fail (error, SLW_ERROR_DISK, _ ("“%s” changed while it was being read"),
+          return slw_fail (error, SLW_ERROR_DISK, _("“%s” changed while it was being read"),
                            file->path);
         }
       buffer += piece->size;
@@ -129,7 +129,7 @@ static gboolean
 fail_partial (const Fetch *fetch, guint32 piece, GError **error)
 {
   return slw_fail_errno (
-      error, _ ("Could not write “%s”"),
+      error, _("Could not write “%s”"),
       slw_release_file (fetch->release, slw_release_file_of_piece (fetch->release, piece))->path);
 }
 

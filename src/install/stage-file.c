@@ -13,7 +13,7 @@
 static gboolean
 fail_write (const SlwStage *stage, guint32 number, GError **error)
 {
-  return slw_fail_errno (error, _ ("Could not write “%s”"),
+  return slw_fail_errno (error, _("Could not write “%s”"),
                          slw_release_file (stage->release, number)->path);
 }
 
@@ -145,7 +145,7 @@ make_link (SlwStage *stage, guint32 number, GError **error)
     return fail_write (stage, number, error);
 
   return slw_fail (error, SLW_ERROR_FILESYSTEM,
-                   _ ("The drive of “%s” cannot hold symbolic links, and “%s” is one"),
+                   _("The drive of “%s” cannot hold symbolic links, and “%s” is one"),
                    stage->request->dir->path, file->path);
 }
 

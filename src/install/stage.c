@@ -107,7 +107,7 @@ check_finished (const SlwStage *stage, GError **error)
 {
   for (guint i = 0; i < stage->release->files->len; i++)
     if (stage->remaining[i] > 0)
-      return slw_fail (error, SLW_ERROR_DISK, _ ("“%s” changed while it was being read"),
+      return slw_fail (error, SLW_ERROR_DISK, _("“%s” changed while it was being read"),
                        slw_release_file (stage->release, i)->path);
 
   return TRUE;

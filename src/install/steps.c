@@ -191,7 +191,7 @@ slw_steps_forward (const SlwSteps *steps, gboolean clearing, GError **error)
       if (slw_step_clears_way (step) != clearing)
         continue;
       if (!step_forward (steps, &cursor, i))
-        return slw_fail_errno (error, _ ("Could not replace “%s”"), step->path);
+        return slw_fail_errno (error, _("Could not replace “%s”"), step->path);
       slw_progress_adjust (steps->progress, 1, 0);
     }
 
@@ -208,7 +208,7 @@ slw_steps_back (const SlwSteps *steps, gboolean clearing, GError **error)
       const SlwStep *step = slw_journal_step (steps->journal, i);
 
       if (slw_step_clears_way (step) == clearing && !step_back (steps, &cursor, i))
-        return slw_fail_errno (error, _ ("Could not put “%s” back"), step->path);
+        return slw_fail_errno (error, _("Could not put “%s” back"), step->path);
     }
 
   return TRUE;
@@ -284,7 +284,7 @@ slw_steps_dispose (const SlwSteps *steps, GPtrArray *set_aside, char **folder, G
       if (aside < 0)
         cursor.root = aside = make_set_aside_folder (steps->dir, folder);
       if (aside < 0 || !move_in (steps->holding, held.text, &cursor, step->path))
-        return slw_fail_errno (error, _ ("Could not set “%s” aside"), step->path);
+        return slw_fail_errno (error, _("Could not set “%s” aside"), step->path);
       g_ptr_array_insert (set_aside, 0, g_strdup (step->path));
     }
 

@@ -102,7 +102,7 @@ slw_outcome_describe_repair (const SlwOutcome *outcome, const SlwSummary *summar
   g_autofree char *size = g_format_size (outcome->download_bytes);
 
   if (repaired == 0)
-    return g_strdup (_ ("All files are intact"));
+    return g_strdup (_("All files are intact"));
 
   /* Translators: the last value is the size of the download, such as "1.2 MB". */
   return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "Checked %'u file: %'u repaired (%s)",

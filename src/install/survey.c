@@ -138,7 +138,7 @@ stat_file (gsize number, SlwWorkbench *bench, gpointer data, GError **error)
   if (slw_cursor_stat (&bench->cursor, get_path (run, number), &info))
     survey->states[number] = judge_stat (run, number, &info, &bench->cursor);
   else if (errno != ENOENT && errno != ENOTDIR && errno != EINVAL)
-    return slw_fail_errno (error, _ ("Could not read “%s”"), get_path (run, number));
+    return slw_fail_errno (error, _("Could not read “%s”"), get_path (run, number));
 
   return TRUE;
 }
@@ -201,7 +201,7 @@ hash_span (Run *run, const Span *span, SlwWorkbench *bench, GError **error)
   /* A file that cannot be read is damaged, unless the fault is this process's. */
   if (fd < 0)
     return (errno != EMFILE && errno != ENFILE && errno != ENOMEM)
-           || slw_fail_errno (error, _ ("Could not read “%s”"), file->path);
+           || slw_fail_errno (error, _("Could not read “%s”"), file->path);
 
   for (guint32 piece = span->first_piece; piece < span->first_piece + span->n_pieces; piece++)
     {

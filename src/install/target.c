@@ -104,7 +104,7 @@ check_components (const SlwTransaction *self, GError **error)
     if (slw_rules_find_component (self->rules, *id) == NULL
         && (self->ledger->choice.components == NULL
             || !g_strv_contains ((const char *const *) self->ledger->choice.components, *id)))
-      return slw_fail (error, SLW_ERROR_NO_RELEASE, _ ("The game has no component “%s”"), *id);
+      return slw_fail (error, SLW_ERROR_NO_RELEASE, _("The game has no component “%s”"), *id);
 
   return TRUE;
 }
@@ -190,7 +190,7 @@ ask_site (SlwTransaction *self, GCancellable *cancellable, GError **error)
       query.channel = query.version = NULL;
       offer = slw_site_select (self->site, &query, cancellable, NULL);
       if (offer != NULL)
-        set_notice (self, g_strdup_printf (_ ("The channel “%s” is no longer offered."),
+        set_notice (self, g_strdup_printf (_("The channel “%s” is no longer offered."),
                                            self->choice.channel));
     }
 
@@ -215,8 +215,8 @@ check_version (SlwTransaction *self, GError **error)
     {
       if (installed != NULL && !slw_digest_equal (&installed->id, &offered->id))
         set_notice (self,
-                    g_strdup (_ ("The server no longer has the installed version, so the game is "
-                                 "updated to the current one.")));
+                    g_strdup (_("The server no longer has the installed version, so the game is "
+                                "updated to the current one.")));
       return TRUE;
     }
 
@@ -225,14 +225,14 @@ check_version (SlwTransaction *self, GError **error)
 
   if (g_strcmp0 (chosen, self->ledger->choice.version) == 0)
     {
-      set_notice (self, g_strdup_printf (_ ("Version %s is no longer offered."), chosen));
+      set_notice (self, g_strdup_printf (_("Version %s is no longer offered."), chosen));
       return TRUE;
     }
 
   if (*versions == '\0')
-    return slw_fail (error, SLW_ERROR_NO_RELEASE, _ ("Version %s is not offered"), chosen);
+    return slw_fail (error, SLW_ERROR_NO_RELEASE, _("Version %s is not offered"), chosen);
 
-  return slw_fail (error, SLW_ERROR_NO_RELEASE, _ ("Version %s is not offered. These are: %s"),
+  return slw_fail (error, SLW_ERROR_NO_RELEASE, _("Version %s is not offered. These are: %s"),
                    chosen, versions);
 }
 
@@ -305,8 +305,8 @@ aim_at_uninstall (SlwTransaction *self, GCancellable *cancellable, GError **erro
     return slw_fail_not_installed (self->game, self->path, error);
   if (self->ledger->damaged)
     return slw_fail (error, SLW_ERROR_NOT_INSTALLED,
-                     _ ("The record of which files are the game’s is damaged. Repair the game, and "
-                        "then uninstall it."));
+                     _("The record of which files are the game’s is damaged. Repair the game, and "
+                       "then uninstall it."));
 
   return aim_at_nothing (self, NULL, cancellable, error);
 }

@@ -70,7 +70,7 @@ attempt (SlwTransaction *self, SlwStageResult *result, GCancellable *cancellable
   };
 
   if (self->plan->sources->len > 0 && self->offer == NULL)
-    return slw_fail (error, SLW_ERROR_NETWORK, _ ("Files of the game must be downloaded first"));
+    return slw_fail (error, SLW_ERROR_NETWORK, _("Files of the game must be downloaded first"));
   if (!probe_uncheckable (self, cancellable, error))
     return FALSE;
 

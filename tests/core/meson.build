@@ -1,0 +1,8 @@
+engine_tests += [
+  'core/digest',
+  'core/folder',
+  'core/parallel',
+  'core/path',
+  'core/release',
+  'core/text',
+]
