@@ -47,6 +47,9 @@ SlwGame *slw_game_new_for_feed (const char *feed, GError **error);
 /* Replaces the feed by a URL or a local path, and drops the mirrors. */
 gboolean slw_game_set_feed (SlwGame *game, const char *feed, GError **error);
 
+/* Whether @release is an overlay for another version of the game than this one. */
+gboolean slw_game_outdates (const SlwGame *game, const SlwRelease *release);
+
 gboolean slw_game_check_id (const char *id, GError **error);
 
 #define SLW_DEFAULT_CHANNEL "stable"

@@ -1,6 +1,7 @@
 #include "core/typed.h"
 
 #include "core/error.h"
+#include "core/path.h"
 #include "core/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -77,8 +78,8 @@ slw_typed_expand (const char *key, const char *value, GError **error)
         {
           slw_fail (
               error, SLW_ERROR_GAME_FILE,
-              _("%s uses “$%s”, which cannot be expanded. Use ~, $HOME, $XDG_CONFIG_HOME, $XDG_DATA_HOME, $XDG_STATE_HOME or $XDG_CACHE_HOME."),
-                 key, name);
+              _ ("%s uses “$%s”, which cannot be expanded. Use ~, $HOME, $XDG_CONFIG_HOME, $XDG_DATA_HOME, $XDG_STATE_HOME or $XDG_CACHE_HOME."),
+              key, name);
           return NULL;
         }
       g_string_append (path, folder);
@@ -122,8 +123,19 @@ slw_typed_address (const char *text, const char *folder, GError **error)
       g_autofree char *shown = slw_text_redact_urls (text);
 
       slw_fail (error, SLW_ERROR_GAME_FILE,
-                _("“%s” is neither an http, https or file URL nor a local path."), shown);
+                _ ("“%s” is neither an http, https or file URL nor a local path."), shown);
       return NULL;
     }
   return g_uri_to_string_partial (uri, G_URI_HIDE_FRAGMENT);
+}
+
+char *
+slw_typed_dup_file_name (const char *uri)
+{
+  g_autofree char *path = NULL;
+
+  if (!g_uri_split (uri, G_URI_FLAGS_ENCODED_QUERY | G_URI_FLAGS_PARSE_RELAXED, NULL, NULL, NULL,
+                    NULL, &path, NULL, NULL, NULL))
+    return NULL;
+  return slw_path_check (slw_path_name (path), NULL) ? g_strdup (slw_path_name (path)) : NULL;
 }

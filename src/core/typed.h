@@ -17,3 +17,6 @@ gboolean slw_typed_is_url (const char *text);
 /* An http, https or file URL, or a path that starts at @folder, as an escaped absolute URI.
  * A NULL @folder is the current one. Anything else is SLW_ERROR_GAME_FILE. */
 char *slw_typed_address (const char *text, const char *folder, GError **error);
+
+/* The last name in @uri's path, unescaped; NULL if there is none that a file could have. */
+char *slw_typed_dup_file_name (const char *uri);

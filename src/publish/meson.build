@@ -11,5 +11,6 @@ engine_sources += files(
   'retired.c',
   'split.c',
   'store.c',
-  'plain.c',
 )
+
+subdir('plain')

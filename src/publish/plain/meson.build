@@ -1,0 +1,4 @@
+engine_sources += files(
+  'copy.c',
+  'plain.c',
+)
