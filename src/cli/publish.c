@@ -5,7 +5,7 @@
 #include "cli/bar.h"
 #include "core/error.h"
 #include "publish/notes.h"
-#include "publish/plain.h"
+#include "publish/plain/plain.h"
 #include "publish/publish.h"
 
 #define MAX_BASES 10

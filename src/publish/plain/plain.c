@@ -5,17 +5,16 @@
 #include "core/path.h"
 #include "core/typed.h"
 #include "publish/plain/copy.h"
+#include "publish/store.h"
 
-#include <fcntl.h>
 #include <glib/gi18n-lib.h>
-#include <sys/file.h>
 
 typedef struct
 {
   const SlwPlainOptions *options;
   const SlwPlainFormat *format;
   SlwBuild *build;
-  SlwFd site;
+  SlwStore *store;
   char *path;           /* of the manifest, in the site */
   SlwRelease *previous; /* or NULL */
   SlwPlainDraft draft;
@@ -24,7 +23,7 @@ typedef struct
 static void
 publisher_clear (Publisher *publisher)
 {
-  slw_fd_clear (&publisher->site);
+  g_clear_pointer (&publisher->store, slw_store_free);
   g_free (publisher->path);
   g_clear_pointer (&publisher->previous, slw_release_unref);
   g_clear_pointer (&publisher->draft.own, g_bytes_unref);
@@ -48,22 +47,16 @@ slw_plain_result_free (SlwPlainResult *result)
 static gboolean
 lock_site (Publisher *publisher, GError **error)
 {
-  const char *site = publisher->options->site;
-
-  if (g_mkdir_with_parents (site, 0777) == 0)
-    publisher->site = open (site, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (publisher->site < 0)
-    return slw_fail_errno (error, _ ("Could not open the site “%s”"), site);
-  if (flock (publisher->site, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK)
-    return slw_fail (error, SLW_ERROR_BUSY, _ ("Another command is changing the site “%s”."), site);
-  return TRUE;
+  publisher->store = slw_store_open (publisher->options->site, TRUE, error);
+  return publisher->store && slw_store_lock (publisher->store, error);
 }
 
 /* Returns NULL with no error where there is no file. */
 static SlwRelease *
 read_previous (const Publisher *publisher, const char *path, GError **error)
 {
-  g_autoptr (GBytes) manifest = slw_folder_read (publisher->site, path, SLW_MAX_MANIFEST_SIZE);
+  g_autoptr (GBytes) manifest =
+      slw_folder_read (publisher->store->root, path, SLW_MAX_MANIFEST_SIZE);
   SlwPlainContext context = publisher->draft.context;
 
   if (!manifest)
@@ -243,7 +236,7 @@ static SlwPlainResult *
 write_site (Publisher *publisher, GBytes *manifest, SlwProgress *progress,
             GCancellable *cancellable, GError **error)
 {
-  g_auto (SlwCursor) cursor = SLW_CURSOR_INIT (publisher->site);
+  g_auto (SlwCursor) cursor = SLW_CURSOR_INIT (publisher->store->root);
   g_autofree gboolean *copied = g_new0 (gboolean, publisher->draft.files->len);
   int folder = slw_cursor_parent (&cursor, publisher->path, TRUE);
 
@@ -268,7 +261,6 @@ slw_publish_plain (SlwBuild *build, const SlwPlainOptions *options, SlwProgress 
     .options = options,
     .format = slw_plain_format_find (options->format, error),
     .build = build,
-    .site = -1,
     .draft = {
       .context.platform = options->platform || !game ? options->platform : game->platform,
       .context.game_version = game ? game->game_version : NULL,
