@@ -59,6 +59,9 @@ add_notes (SlwSummary *summary, const SlwRelease *release, const SlwRelease *kno
       if (known != NULL && note->version != NULL && has_note_for (known, note->version))
         return;
 
+      if (*note->text == '\0')
+        continue;
+
       copy = g_new (SlwSummaryNote, 1);
       *copy = (SlwSummaryNote){ g_strdup (note->version), g_strdup (note->text) };
       g_ptr_array_add (summary->notes, copy);

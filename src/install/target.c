@@ -285,12 +285,9 @@ static gboolean
 aim_locally (SlwTransaction *self, GCancellable *cancellable, GError **error)
 {
   SlwRelease *installed = self->ledger->release;
-  const char *game_version = self->game->game_version;
 
-  /* An old hotfix must never load over a newer game. */
-  if (installed != NULL && installed->game_version != NULL && game_version != NULL
-      && !g_str_equal (installed->game_version, game_version))
-    return aim_at_nothing (self, game_version, cancellable, error);
+  if (installed != NULL && slw_game_outdates (self->game, installed))
+    return aim_at_nothing (self, self->game->game_version, cancellable, error);
 
   if (self->bundle != NULL && slw_bundle_is_due (self->bundle, self->ledger))
     return aim_at (self, self->bundle, cancellable, error);

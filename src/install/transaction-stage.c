@@ -140,10 +140,10 @@ blames_content (const GError *error)
 }
 
 static gboolean
-includes_patch (const GPtrArray *sources)
+includes_patch (const SlwRelease *release, GPtrArray *sources)
 {
-  for (guint i = 0; i < sources->len; i++)
-    if (((const SlwSource *) sources->pdata[i])->n_needs > 0)
+  for (guint i = 0; i < release->patches->len; i++)
+    if (g_ptr_array_find (sources, &g_array_index (release->patches, SlwSource, i), NULL))
       return TRUE;
 
   return FALSE;
@@ -154,7 +154,7 @@ static gboolean
 adapt (SlwTransaction *self, const SlwStageResult *result, const GError *error,
        GCancellable *cancellable)
 {
-  gboolean patch_failed = includes_patch (result->failed);
+  gboolean patch_failed = includes_patch (self->target, result->failed);
 
   if (g_cancellable_is_cancelled (cancellable))
     return FALSE;
