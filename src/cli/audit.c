@@ -12,5 +12,7 @@ run (SlwCli *cli, GError **error)
 
 const SlwVerb slw_verb_audit = {
   .name = "audit",
-  .summary = N_("Check the live site as a player would."), .needs = SLW_NEEDS_FEED, .run = run,
-  };
+  .summary = N_ ("Check the live site as a player would."),
+  .needs = SLW_NEEDS_FEED,
+  .run = run,
+};

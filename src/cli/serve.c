@@ -12,6 +12,7 @@ run (SlwCli *cli, GError **error)
 
 const SlwVerb slw_verb_serve = {
   .name = "serve",
-  .summary =
-      N_("Serve a site on this computer, for testing."), .needs = SLW_NEEDS_NOTHING, .run = run,
-  };
+  .summary = N_ ("Serve a site on this computer, for testing."),
+  .needs = SLW_NEEDS_NOTHING,
+  .run = run,
+};

@@ -1,3 +1,9 @@
 engine_sources += files(
+  'address.c',
+  'alarm.c',
+  'client.c',
+  'local.c',
+  'message.c',
   'throttle.c',
+  'transfer.c',
 )

@@ -1,3 +1,16 @@
 engine_sources += files(
+  'batch.c',
+  'fetch.c',
+  'front.c',
+  'job.c',
+  'object.c',
+  'probe.c',
+  'raw.c',
+  'retry.c',
+  'select.c',
   'site.c',
+  'span.c',
+  'stream.c',
+  'window.c',
+  'workers.c',
 )
