@@ -79,21 +79,21 @@ read_base (gpointer data, const SlwSource *source, guint8 *buffer, GError **erro
   const SlwSurvey *installed = fetch->stage->scan->installed;
   g_auto (SlwCursor) cursor = SLW_CURSOR_INIT (fetch->stage->request->dir->root);
   g_auto (SlwFd) fd = -1;
-  const SlwFile *open_file = NULL;
+  guint32 open_file = SLW_NONE;
 
   for (guint32 n = 0; n < source->n_needs; n++)
     {
       guint32 need = source->needs[n];
       const SlwPiece *piece = slw_release_piece (installed->release, need);
-      const SlwFile *file = slw_release_file (installed->release,
-                                              slw_release_file_of_piece (installed->release, need));
+      guint32 number = slw_release_file_of_piece (installed->release, need);
+      const SlwFile *file = slw_release_file (installed->release, number);
       guint64 quick = installed->quick[need];
 
-      if (file != open_file)
+      if (number != open_file)
         {
           slw_fd_clear (&fd);
           fd = slw_cursor_open (&cursor, file->path, O_RDONLY, 0);
-          open_file = file;
+          open_file = number;
         }
 
       if (slw_fd_read_at (fd, buffer, piece->size, fetch->base_offsets[need])

@@ -39,7 +39,7 @@ gboolean slw_stage_mark_written (SlwStage *stage, guint32 piece, guint32 n_piece
                                  GError **error);
 
 /* Makes links and empty files, and finishes the files that were found whole. */
-gboolean slw_stage_start_file (SlwStage *stage, guint32 file, GError **error);
+gboolean slw_stage_start_file (SlwStage *stage, guint32 number, GError **error);
 
 gboolean slw_stage_fail_write (const SlwStage *stage, guint32 piece, GError **error);
 

@@ -156,13 +156,11 @@ adapt (SlwTransaction *self, const SlwStageResult *result, const GError *error,
 {
   gboolean patch_failed = includes_patch (self->target, result->failed);
 
-  if (g_cancellable_is_cancelled (cancellable))
+  if (g_cancellable_is_cancelled (cancellable) || !(result->local_damage || blames_content (error)))
     return FALSE;
 
   if (result->local_damage)
     self->deep = TRUE;
-  else if (!blames_content (error))
-    return FALSE;
   else if (result->bundle_failed && self->intent != SLW_INTENT_LOCAL)
     self->without_bundle = TRUE;
   else if (slw_transaction_follow_site (self, cancellable))
