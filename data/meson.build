@@ -73,3 +73,8 @@ if get_option('gui')
     install_dir: datadir / 'metainfo',
   )
 endif
+
+if get_option('gui')
+  subdir('icons')
+  subdir('schema')
+endif

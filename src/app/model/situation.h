@@ -1,0 +1,97 @@
+/* All that the state machine knows, as plain data. The formatters (view.h, cards.h) read it and
+ * nothing else, so any state can be put into words without a transaction or a display. */
+#pragma once
+
+#include "core/meter.h"
+#include "install/transaction.h"
+
+typedef enum
+{
+  SLW_STATE_CHECKING,
+  SLW_STATE_READY,
+  SLW_STATE_OFFLINE, /* installed, but the check failed */
+  SLW_STATE_OFFERED, /* an install or an update waits for a yes */
+  SLW_STATE_DAMAGED, /* a repair waits for a yes */
+  SLW_STATE_VERIFYING,
+  SLW_STATE_STAGING,
+  SLW_STATE_COMMITTING,
+  SLW_STATE_PAUSED,
+  SLW_STATE_WAITING_FOR_NETWORK,
+  SLW_STATE_WAITING_FOR_UNMETERED,
+  SLW_STATE_REPAIRED,
+  SLW_STATE_UNINSTALLED,
+  SLW_STATE_CRASHED,
+  SLW_STATE_FAILED,
+} SlwState;
+
+typedef enum
+{
+  SLW_COMMAND_PLAY,
+  SLW_COMMAND_ACCEPT,
+  SLW_COMMAND_ACCEPT_METERED,
+  SLW_COMMAND_DEFER, /* accept, for when the connection is not metered */
+  SLW_COMMAND_PAUSE,
+  SLW_COMMAND_RESUME,
+  SLW_COMMAND_CANCEL,
+  SLW_COMMAND_RETRY,
+  SLW_COMMAND_REPAIR,
+  SLW_COMMAND_UNINSTALL,
+} SlwCommand;
+
+#define SLW_N_COMMANDS (SLW_COMMAND_UNINSTALL + 1)
+
+typedef struct
+{
+  SlwGame *game;
+  char *dir; /* NULL until it has been looked up */
+  SlwState state;
+  gboolean overdue; /* the check has held Play back for long enough */
+  gboolean metered;
+  gboolean playing;
+
+  /* The install, as last seen. */
+  gboolean installed;
+  gboolean below_minimum;
+  char *version; /* or NULL */
+  GStrv damaged; /* or NULL */
+  GPtrArray *notes;
+
+  /* The current transaction. */
+  SlwIntent intent;
+  SlwSummary *summaries[SLW_INTENT_UNINSTALL + 1]; /* the latest of each intent, or NULL */
+  gboolean agreed;   /* to the download; it lasts through pauses and waits */
+  gboolean resuming; /* a new transaction is finding out where the last one stopped */
+  SlwReading reading;
+  GError *error;      /* why it is offline, waiting or failed */
+  GStrv failed_files; /* or NULL */
+
+  /* What happened last. It stays on show through the check that follows. */
+  SlwOutcome *outcome;
+  char *repair_result; /* if the outcome is a repair's */
+  guint foreign_files;
+  GError *crash;
+  char *crash_log;
+} SlwSituation;
+
+void slw_situation_clear (SlwSituation *situation);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlwSituation, slw_situation_clear)
+
+/* Records a summary of the current transaction, or its outcome. Both take ownership. */
+void slw_situation_take_summary (SlwSituation *situation, SlwSummary *summary);
+void slw_situation_take_outcome (SlwSituation *situation, SlwOutcome *outcome, gboolean repaired);
+
+/* Forgets the last outcome and crash. */
+void slw_situation_forget_results (SlwSituation *situation);
+
+/* That of the current transaction, or NULL. */
+const SlwSummary *slw_situation_get_summary (const SlwSituation *situation);
+
+gboolean slw_situation_is_damaged (const SlwSituation *situation);
+
+/* Whether a download, an unpacking or an uninstall has begun and not ended, paused or not. */
+gboolean slw_situation_is_under_way (const SlwSituation *situation);
+
+gboolean slw_situation_allows (const SlwSituation *situation, SlwCommand command);
+
+/* The name of its action, in the group "launcher": "launcher.play". */
+const char *slw_command_get_action (SlwCommand command);

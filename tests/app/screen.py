@@ -1,0 +1,113 @@
+"""Reads and drives whatever is on a desktop through AT-SPI, as a screen reader does.
+
+    screen = Screen(desktop)
+    screen.press("Install and Play")
+    screen.wait_for(r"Version \\d+ is up to date")
+
+Nothing is cached, and every call waits for what it needs. Patterns are regular expressions.
+"""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from desktop import Bus, Desktop, until
+from gi.repository import GLib
+
+ATSPI = "org.a11y.atspi"
+PROPERTIES = "org.freedesktop.DBus.Properties"
+FOCUSED, SENSITIVE, VISIBLE = 12, 24, 30
+
+
+@dataclass(frozen=True)
+class Node:
+    bus: Bus
+    owner: str
+    path: str
+
+    def call(self, method: str, types: str = "", *arguments: Any) -> Any:
+        return self.bus.call(self.owner, self.path, f"{ATSPI}.{method}", types, *arguments)
+
+    def get(self, interface: str, name: str) -> Any:
+        where = (self.owner, self.path, f"{PROPERTIES}.Get")
+        return self.bus.call(*where, "ss", f"{ATSPI}.{interface}", name)
+
+    def set_value(self, value: float) -> None:
+        where = (self.owner, self.path, f"{PROPERTIES}.Set")
+        self.bus.call(*where, "ssv", f"{ATSPI}.Value", "CurrentValue", GLib.Variant("d", value))
+
+    @property
+    def name(self) -> str:
+        return str(self.get("Accessible", "Name")).replace("\N{NO-BREAK SPACE}", " ")
+
+    @property
+    def role(self) -> str:
+        return str(self.call("Accessible.GetRoleName"))
+
+    @property
+    def children(self) -> list["Node"]:
+        return [Node(self.bus, *child) for child in self.call("Accessible.GetChildren")]
+
+    def has(self, state: int) -> bool:
+        return bool(self.call("Accessible.GetState")[0] >> state & 1)
+
+    def walk(self) -> Iterator["Node"]:
+        """Everything visible below it. What vanishes meanwhile is left out."""
+        with contextlib.suppress(GLib.Error):
+            for child in self.children:
+                if child.role == "application" or child.has(VISIBLE):
+                    yield child
+                    yield from child.walk()
+
+
+class Screen:
+    def __init__(self, desktop: Desktop) -> None:
+        self.desktop = desktop
+        self.root = Node(desktop.a11y, f"{ATSPI}.Registry", "/org/a11y/atspi/accessible/root")
+
+    def text(self) -> str:
+        """The name of everything visible, a line each."""
+        names = []
+        for node in self.root.walk():
+            with contextlib.suppress(GLib.Error):
+                names.append(node.name)
+        return "\n".join(filter(None, names))
+
+    def wait_for(self, pattern: str) -> re.Match[str]:
+        return until(lambda: re.search(pattern, self.text()), lambda: self._story(pattern))
+
+    def look_up(self, name: str, role: str = "button", state: int = SENSITIVE) -> Node | None:
+        for node in self.root.walk():
+            with contextlib.suppress(GLib.Error):
+                if node.name == name and role in node.role and node.has(state):
+                    return node
+        return None
+
+    def find(self, name: str, role: str = "button", state: int = SENSITIVE) -> Node:
+        return until(lambda: self.look_up(name, role, state), lambda: self._story(name))
+
+    def press(self, name: str, role: str = "button") -> None:
+        self.find(name, role).call("Action.DoAction", "i", 0)
+
+    def act(self, action: str) -> None:
+        """Runs an action that a window offers, such as "launcher.repair" or "window.close"."""
+
+        def attempt() -> bool:
+            for window in (w for app in self.root.children for w in app.children):
+                for number in range(window.get("Action", "NActions")):
+                    if window.call("Action.GetName", "i", number) == action:
+                        return bool(window.call("Action.DoAction", "i", number))
+            return False
+
+        until(attempt, lambda: self._story(action))
+
+    def type(self, title: str, *keys: str) -> None:
+        """Presses keys in the window of that title."""
+        find = ["search", "--sync", "--onlyvisible", "--name", f"^{title}$"]
+        self.desktop.run("xdotool", *find, "windowfocus", "--sync")
+        self.desktop.run("xdotool", "key", *keys)
+
+    def _story(self, wanted: str) -> str:
+        return f"{wanted!r} never came. The screen shows:\n{self.text()}"
