@@ -6,3 +6,4 @@ engine_tests += [
   'core/release',
   'core/text',
 ]
+engine_tests += ['core/log', 'core/meter']
