@@ -6,7 +6,7 @@
 static gboolean
 measure (SlwCli *cli, SlwTransaction *transaction, SlwSummary **summary, GError **error)
 {
-  g_autoptr (SlwBar) bar = slw_bar_start (slw_transaction_get_progress (transaction));
+  g_autoptr (SlwBar) bar G_GNUC_UNUSED = slw_bar_start (slw_transaction_get_progress (transaction));
 
   slw_summary_free (*summary);
   *summary = slw_transaction_measure (transaction, 0, cli->cancellable, error);
@@ -143,6 +143,8 @@ run (SlwCli *cli, GError **error)
 
 const SlwVerb slw_verb_check = {
   .name = "check",
-  .summary = N_("Say what an update would download."), .needs = SLW_NEEDS_INSTALL,
-                 .options = slw_choice_options, .run = run,
-  };
+  .summary = N_("Say what an update would download."),
+  .needs = SLW_NEEDS_INSTALL,
+  .options = slw_choice_options,
+  .run = run,
+};

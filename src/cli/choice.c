@@ -12,14 +12,14 @@ static GStrv removed;
 
 const GOptionEntry slw_choice_options[] = {
   { "channel", 0, 0, G_OPTION_ARG_STRING, &channel, N_("Follow this channel"), N_("NAME") },
-    { "version", 0, 0, G_OPTION_ARG_STRING, &version,
-      N_("Stay on this version, or follow “latest” again"), N_("VERSION") },
-      { "components", 0, 0, G_OPTION_ARG_STRING, &components,
-        N_("Have just these components, or “default” or “none”"), N_("NAME,…") },
-        { "with", 0, 0, G_OPTION_ARG_STRING_ARRAY, &added, N_("Add a component"), N_("NAME") },
-          { "without", 0, 0, G_OPTION_ARG_STRING_ARRAY, &removed,
-            N_("Remove a component"), N_("NAME") }, G_OPTION_ENTRY_NULL,
-          };
+  { "version", 0, 0, G_OPTION_ARG_STRING, &version,
+    N_("Stay on this version, or follow “latest” again"), N_("VERSION") },
+  { "components", 0, 0, G_OPTION_ARG_STRING, &components,
+    N_("Have just these components, or “default” or “none”"), N_("NAME,…") },
+  { "with", 0, 0, G_OPTION_ARG_STRING_ARRAY, &added, N_("Add a component"), N_("NAME") },
+  { "without", 0, 0, G_OPTION_ARG_STRING_ARRAY, &removed, N_("Remove a component"), N_("NAME") },
+  G_OPTION_ENTRY_NULL,
+};
 
 static GStrv
 split_names (const char *list)
@@ -80,7 +80,7 @@ check_components_exist (const SlwSummary *summary, GStrv names, GError **error)
   g_auto (GStrv) known = list_components (summary, FALSE);
   g_autofree char *list = g_strjoinv (", ", known);
 
-  for (; names != NULL && *names != NULL; names++)
+  for (; *names != NULL; names++)
     if (known[0] == NULL)
       return slw_fail (error, SLW_ERROR_NO_RELEASE, _("This game has no optional components."));
     else if (!has_name (known, *names))
@@ -99,24 +99,10 @@ check_not_required (const SlwSummary *summary, GStrv unwanted, GError **error)
       for (char **name = unwanted; component->selected && *name != NULL; name++)
         if (has_name (component->requirements, *name))
           return slw_fail (error, SLW_ERROR_USAGE,
-                           _("The component “%s” cannot be removed, because “%s” needs it."),
-                              *name, component->id);
+                           _("The component “%s” cannot be removed, because “%s” needs it."), *name,
+                           component->id);
     }
   return TRUE;
-}
-
-/* A kept choice gives way to what the site offers, but one typed just now would be misread. */
-static gboolean
-check_version (const SlwSummary *summary, const char *wanted, GError **error)
-{
-  g_autofree char *list = g_strjoinv (", ", summary->versions);
-
-  if (wanted == NULL || g_strcmp0 (wanted, summary->version) == 0)
-    return TRUE;
-  if (*list == '\0')
-    return slw_fail (error, SLW_ERROR_NO_RELEASE, _("This feed offers no choice of versions."));
-  return slw_fail (error, SLW_ERROR_NO_RELEASE,
-                   _("Version %s is not offered. The versions are: %s."), wanted, list);
 }
 
 static GStrv
@@ -151,9 +137,7 @@ slw_choice_prepare (SlwCli *cli, SlwTransaction **transaction, GError **error)
   g_auto (GStrv) unwanted = split_each (removed);
   g_autoptr (SlwSummary) summary = prepare (cli, transaction, which, &choice, error);
 
-  if (summary == NULL || !check_version (summary, choice.version, error)
-      || !check_components_exist (summary, choice.components, error)
-      || !check_components_exist (summary, wanted, error)
+  if (summary == NULL || !check_components_exist (summary, wanted, error)
       || !check_components_exist (summary, unwanted, error))
     return NULL;
 
@@ -171,6 +155,6 @@ slw_choice_prepare (SlwCli *cli, SlwTransaction **transaction, GError **error)
     slw_cli_warn ("%s", summary->notice);
   if (summary->choice.version != NULL && summary->notice == NULL)
     slw_cli_print (cli, _("Staying on version %s. “slipway update --version latest” ends that."),
-                           summary->choice.version);
+                   summary->choice.version);
   return g_steal_pointer (&summary);
 }

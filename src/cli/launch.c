@@ -15,8 +15,8 @@ static const GOptionEntry options[] = {
   { "options", 0, 0, G_OPTION_ARG_FILENAME, &launch_options,
     /* xgettext:no-c-format */
     N_("Launch options, such as “gamemoderun %command% -windowed”"), N_("TEXT") },
-    G_OPTION_ENTRY_NULL,
-  };
+  G_OPTION_ENTRY_NULL,
+};
 
 static void
 warn_of_damage (const SlwSummary *summary)
@@ -102,6 +102,10 @@ run (SlwCli *cli, GError **error)
 
 const SlwVerb slw_verb_launch = {
   .name = "launch",
-  .summary = N_("Start the game."), .synopsis = "[-- ARGUMENT…]", .max_arguments = G_MAXUINT,
-                 .needs = SLW_NEEDS_INSTALL, .options = options, .run = run,
-  };
+  .summary = N_("Start the game."),
+  .synopsis = "[-- ARGUMENT…]",
+  .max_arguments = G_MAXUINT,
+  .needs = SLW_NEEDS_INSTALL,
+  .options = options,
+  .run = run,
+};

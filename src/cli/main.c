@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <langinfo.h>
 #include <locale.h>
+#include <signal.h>
 
 #include "cli/interrupt.h"
 #include "cli/options.h"
@@ -126,6 +127,12 @@ set_up_locale (void)
   textdomain (GETTEXT_PACKAGE);
 }
 
+/* A write past "ulimit -f" then fails, and is explained. SIG_IGN would pass on to the game. */
+static void
+survive_signal (int number)
+{
+}
+
 int
 main (int argc, char **argv)
 {
@@ -133,6 +140,7 @@ main (int argc, char **argv)
   SlwCli cli = { .json = wants_json (argv), .result = json_object_new () };
 
   set_up_locale ();
+  signal (SIGXFSZ, survive_signal);
   if (!run (&cli, argv + 1, &error))
     report_failure (&cli, error);
   slw_cli_print_result (&cli);

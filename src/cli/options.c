@@ -17,27 +17,28 @@ static gboolean allow_insecure;
 
 static const GOptionEntry game_file_options[] = {
   { "game", 0, 0, G_OPTION_ARG_FILENAME, &game_file, N_("The game file"), N_("GAME.ini") },
-    G_OPTION_ENTRY_NULL,
-  };
+  G_OPTION_ENTRY_NULL,
+};
 
 static const GOptionEntry feed_options[] = {
   { "feed", 0, 0, G_OPTION_ARG_FILENAME, &feed,
     N_("The feed's URL or local path, in place of the game file's"), N_("URL") },
-    { "allow-insecure", 0, 0, G_OPTION_ARG_NONE, &allow_insecure,
-      N_("Accept an unsigned feed over plain HTTP"), NULL },
-      G_OPTION_ENTRY_NULL,
-   };
+  { "allow-insecure", 0, 0, G_OPTION_ARG_NONE, &allow_insecure,
+    N_("Accept an unsigned feed over plain HTTP"), NULL },
+  G_OPTION_ENTRY_NULL,
+};
 
 static const GOptionEntry install_options[] = {
-  { "dir", 0, 0, G_OPTION_ARG_FILENAME, &dir,
-    N_("The folder that the game is installed in"), N_("DIR") }, G_OPTION_ENTRY_NULL,
-  };
+  { "dir", 0, 0, G_OPTION_ARG_FILENAME, &dir, N_("The folder that the game is installed in"),
+    N_("DIR") },
+  G_OPTION_ENTRY_NULL,
+};
 
 static const GOptionEntry download_options[] = {
   { "limit-rate", 0, 0, G_OPTION_ARG_STRING, &rate,
     N_("Download at most this many bytes a second, such as 500k or 2M"), N_("RATE") },
-    G_OPTION_ENTRY_NULL,
-  };
+  G_OPTION_ENTRY_NULL,
+};
 
 static gboolean
 parse (SlwCli *cli, const SlwVerb *verb, char **argv, GError **error)
@@ -46,10 +47,10 @@ parse (SlwCli *cli, const SlwVerb *verb, char **argv, GError **error)
   g_autoptr (GError) cause = NULL;
   g_auto (GStrv) words = g_strdupv (argv);
   const GOptionEntry common_options[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &cli->json,
-      N_("Print the result as one JSON object"), NULL },
-      { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->arguments, NULL, NULL },
-      G_OPTION_ENTRY_NULL,
+    { "json", 0, 0, G_OPTION_ARG_NONE, &cli->json, N_("Print the result as one JSON object"),
+      NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->arguments, NULL, NULL },
+    G_OPTION_ENTRY_NULL,
   };
 
   g_option_context_set_summary (context, _(verb->summary));
@@ -78,11 +79,11 @@ check_arguments (const SlwCli *cli, const SlwVerb *verb, GError **error)
   guint count = g_strv_length (cli->arguments);
 
   if (count < verb->min_arguments)
-    return slw_fail (error, SLW_ERROR_USAGE,
-                     _("An argument is missing: slipway %s %s"), verb->name, verb->synopsis);
+    return slw_fail (error, SLW_ERROR_USAGE, _("An argument is missing: slipway %s %s"), verb->name,
+                     verb->synopsis);
   if (count > verb->max_arguments)
-    return slw_fail (error, SLW_ERROR_USAGE,
-                     _("The argument “%s” is not expected."), cli->arguments[verb->max_arguments]);
+    return slw_fail (error, SLW_ERROR_USAGE, _("The argument “%s” is not expected."),
+                     cli->arguments[verb->max_arguments]);
   /* A script's unset variable must not come to mean the current folder. */
   if (dir != NULL && *dir == '\0')
     return slw_fail (error, SLW_ERROR_USAGE, _("The folder given with --dir is empty text."));

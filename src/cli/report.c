@@ -15,6 +15,7 @@ run (SlwCli *cli, GError **error)
 
 const SlwVerb slw_verb_report = {
   .name = "report",
-  .summary =
-      N_("Print a report for the game's support staff."), .needs = SLW_NEEDS_INSTALL, .run = run,
-  };
+  .summary = N_("Print a report for the game's support staff."),
+  .needs = SLW_NEEDS_INSTALL,
+  .run = run,
+};

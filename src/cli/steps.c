@@ -7,7 +7,7 @@
 SlwSummary *
 slw_steps_prepare (SlwCli *cli, SlwTransaction *transaction, GError **error)
 {
-  g_autoptr (SlwBar) bar = slw_bar_start (slw_transaction_get_progress (transaction));
+  g_autoptr (SlwBar) bar G_GNUC_UNUSED = slw_bar_start (slw_transaction_get_progress (transaction));
   g_autoptr (SlwThrottle) throttle = slw_throttle_new ();
 
   slw_throttle_set_rate (throttle, cli->rate);
@@ -33,7 +33,7 @@ tell_set_aside (SlwCli *cli, const SlwOutcome *outcome)
 SlwOutcome *
 slw_steps_apply (SlwCli *cli, SlwTransaction *transaction, GError **error)
 {
-  g_autoptr (SlwBar) bar = slw_bar_start (slw_transaction_get_progress (transaction));
+  g_autoptr (SlwBar) bar G_GNUC_UNUSED = slw_bar_start (slw_transaction_get_progress (transaction));
   SlwOutcome *outcome;
 
   if (!slw_transaction_stage (transaction, cli->cancellable, error))

@@ -24,6 +24,7 @@ run (SlwCli *cli, GError **error)
 
 const SlwVerb slw_verb_uninstall = {
   .name = "uninstall",
-  .summary = N_("Remove the game's files, and keep the player's."), .needs = SLW_NEEDS_INSTALL,
-                 .run = run,
-  };
+  .summary = N_("Remove the game's files, and keep the player's."),
+  .needs = SLW_NEEDS_INSTALL,
+  .run = run,
+};

@@ -87,7 +87,7 @@ run (SlwCli *cli, GError **error)
     }
   else if (unpacked != NULL && is_unreachable (cause))
     slw_cli_warn (_("The bundled copy was installed, but updates could not be checked for: %s"),
-                     cause->message);
+                  cause->message);
   else
     {
       g_propagate_error (error, g_steal_pointer (&cause));
@@ -99,6 +99,8 @@ run (SlwCli *cli, GError **error)
 
 const SlwVerb slw_verb_update = {
   .name = "update",
-  .summary = N_("Install the game, or bring it up to date."), .needs = SLW_NEEDS_DOWNLOAD,
-                 .options = slw_choice_options, .run = run,
-  };
+  .summary = N_("Install the game, or bring it up to date."),
+  .needs = SLW_NEEDS_DOWNLOAD,
+  .options = slw_choice_options,
+  .run = run,
+};

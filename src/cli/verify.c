@@ -37,5 +37,7 @@ run (SlwCli *cli, GError **error)
 
 const SlwVerb slw_verb_verify = {
   .name = "verify",
-  .summary = N_("Look for missing or changed files."), .needs = SLW_NEEDS_INSTALL, .run = run,
-  };
+  .summary = N_("Look for missing or changed files."),
+  .needs = SLW_NEEDS_INSTALL,
+  .run = run,
+};

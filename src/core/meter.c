@@ -132,16 +132,15 @@ slw_phase_describe (SlwPhase phase)
 {
   static const char *const names[] = {
     [SLW_PHASE_CHECKING] = N_("Checking for updates"),
-        [SLW_PHASE_VERIFYING] = N_("Verifying files"),
-            [SLW_PHASE_DOWNLOADING] =
-                N_("Downloading"), [SLW_PHASE_COPYING] = N_("Copying files"),
-                                        [SLW_PHASE_WAITING_FOR_GAME] = N_("Waiting for the game to close"),
-                                            [SLW_PHASE_FINISHING] =
-                                                N_("Finishing"), [SLW_PHASE_READING] = N_("Reading the build"),
-                                                                      [SLW_PHASE_PACKING] = N_("Packing"),
-                                                                          [SLW_PHASE_PATCHING] =
-                                                                              N_("Making patches"),
-                                                                          };
+    [SLW_PHASE_VERIFYING] = N_("Verifying files"),
+    [SLW_PHASE_DOWNLOADING] = N_("Downloading"),
+    [SLW_PHASE_COPYING] = N_("Copying files"),
+    [SLW_PHASE_WAITING_FOR_GAME] = N_("Waiting for the game to close"),
+    [SLW_PHASE_FINISHING] = N_("Finishing"),
+    [SLW_PHASE_READING] = N_("Reading the build"),
+    [SLW_PHASE_PACKING] = N_("Packing"),
+    [SLW_PHASE_PATCHING] = N_("Making patches"),
+  };
 
   return _(names[phase]);
 }

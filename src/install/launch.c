@@ -190,15 +190,14 @@ slw_launch_diagnose (SlwGame *game, int status)
   GError *error = NULL;
 
   if (library != NULL)
-    slw_fail (&error, SLW_ERROR_LAUNCH,
-              _("The game needs the library %s, which is missing."), library);
+    slw_fail (&error, SLW_ERROR_LAUNCH, _("The game needs the library %s, which is missing."),
+              library);
   else if (version != NULL)
     slw_fail (&error, SLW_ERROR_LAUNCH,
               _("The game needs a newer system library than this one has (%s)."), version);
   else if (status > 128 && status < 128 + NSIG)
-    slw_fail (&error, SLW_ERROR_GAME_CRASHED,
-              _("The game was ended by signal %d (%s)."), status - 128,
-                 g_strsignal (status - 128));
+    slw_fail (&error, SLW_ERROR_GAME_CRASHED, _("The game was ended by signal %d (%s)."),
+              status - 128, g_strsignal (status - 128));
   else
     slw_fail (&error, SLW_ERROR_GAME_CRASHED, _("The game ended with error status %d."), status);
   slw_log_error (game, error);

@@ -160,7 +160,7 @@ slw_location_check_drive (const SlwGame *game, const char *dir, GError **error)
   gboolean is_gone = known != NULL && g_strcmp0 (drive, known) != 0 && !is_below (drive, known);
 
   if (is_gone || is_on_absent_medium (dir, drive))
-    return slw_fail (error, SLW_ERROR_UNAVAILABLE,
-                     _("The drive that holds %s is not connected."), dir);
+    return slw_fail (error, SLW_ERROR_UNAVAILABLE, _("The drive that holds %s is not connected."),
+                     dir);
   return TRUE;
 }

@@ -70,14 +70,13 @@ check_loader (const char *path, int fd, const Head *head, GError **error)
   if (is_script)
     return slw_fail (error, SLW_ERROR_LAUNCH,
                      _("The script %s needs the interpreter %s, which this system lacks."), path,
-                        loader);
+                     loader);
   if (head->text[EI_CLASS] == ELFCLASS32)
     return slw_fail (error, SLW_ERROR_LAUNCH,
-                     _("The 32-bit program %s needs the loader %s, which this system lacks."),
-                        path, loader);
+                     _("The 32-bit program %s needs the loader %s, which this system lacks."), path,
+                     loader);
   return slw_fail (error, SLW_ERROR_LAUNCH,
-                   _("The program %s needs the loader %s, which this system lacks."), path,
-                      loader);
+                   _("The program %s needs the loader %s, which this system lacks."), path, loader);
 }
 
 static gboolean
@@ -90,8 +89,8 @@ check_permission (const char *path, GError **error)
   if (statvfs (path, &drive) == 0 && (drive.f_flag & ST_NOEXEC))
     return slw_fail (error, SLW_ERROR_NO_EXEC,
                      _("The drive that holds %s does not allow programs to run (noexec)."), path);
-  return slw_fail (error, SLW_ERROR_LAUNCH,
-                   _("The game's program %s is not marked executable."), path);
+  return slw_fail (error, SLW_ERROR_LAUNCH, _("The game's program %s is not marked executable."),
+                   path);
 }
 
 gboolean
@@ -109,7 +108,7 @@ slw_program_check (const char *path, gboolean wrapped, GError **error)
     return check_permission (path, error) && check_loader (path, fd, &head, error);
   /* GLib would hand such a file to a shell. */
   return wrapped
-         || slw_fail (
-             error, SLW_ERROR_LAUNCH,
-             _("The file %s is neither a Linux program nor a script that starts with #!."), path);
+         || slw_fail (error, SLW_ERROR_LAUNCH,
+                      _("The file %s is neither a Linux program nor a script that starts with #!."),
+                      path);
 }
