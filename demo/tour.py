@@ -81,7 +81,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory(prefix="slipway-demo-") as name:
         folder = Path(name)
-        os.environ.update(XDG_STATE_HOME=name, GSETTINGS_BACKEND="memory")
+        os.environ.update(XDG_CONFIG_HOME=name, XDG_STATE_HOME=name, GSETTINGS_BACKEND="memory")
         studio = Studio(build / "src/cli/slipway", build / "demo/harbor-run", folder, folder)
         with serving(studio, *([f"--limit={WINDOW_RATE}"] if has_display else [])) as address:
             studio.init(address + "feed.json")
