@@ -28,6 +28,5 @@ slipway = executable(
     'withdraw.c',
   ),
   dependencies: engine_dep,
-  link_args: '-Wl,--warn-unresolved-symbols', # until every part of the engine has landed
   install: true,
 )

@@ -46,9 +46,9 @@ parse (SlwCli *cli, const SlwVerb *verb, char **argv, GError **error)
   g_autoptr (GOptionContext) context = g_option_context_new (verb->synopsis);
   g_autoptr (GError) cause = NULL;
   g_auto (GStrv) words = g_strdupv (argv);
+  gboolean json = FALSE; /* a failed parse would reset the caller's guess */
   const GOptionEntry common_options[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &cli->json, N_("Print the result as one JSON object"),
-      NULL },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &json, N_("Print the result as one JSON object"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->arguments, NULL, NULL },
     G_OPTION_ENTRY_NULL,
   };
@@ -68,6 +68,7 @@ parse (SlwCli *cli, const SlwVerb *verb, char **argv, GError **error)
 
   if (!g_option_context_parse_strv (context, &words, &cause))
     return slw_fail (error, SLW_ERROR_USAGE, "%s", cause->message);
+  cli->json = json;
   if (cli->arguments == NULL)
     cli->arguments = g_new0 (char *, 1);
   return TRUE;
