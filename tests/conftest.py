@@ -14,6 +14,7 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support.command import Slipway  # noqa: E402
+from support.machine import Drives  # noqa: E402
 from support.server import Server  # noqa: E402
 from support.studio import Player, Studio  # noqa: E402
 
@@ -26,7 +27,6 @@ XDG_FOLDERS = {
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "slow: takes a minute or gigabytes")
     config.addinivalue_line("markers", "formats(*names): runs once for each kind of feed")
 
 
@@ -85,3 +85,10 @@ def studio(slipway: Slipway, tmp_path: Path, server: Server, feed_format: str) -
 @pytest.fixture
 def player(slipway: Slipway, studio: Studio, tmp_path: Path) -> Player:
     return Player(slipway, studio, tmp_path / "install")
+
+
+@pytest.fixture
+def drives(tmp_path: Path) -> Iterator[Drives]:
+    mounts = Drives(tmp_path)
+    yield mounts
+    mounts.close()

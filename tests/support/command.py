@@ -32,7 +32,8 @@ class Slipway:
     def start(self, *words: Word, **options: Any) -> "subprocess.Popen[str]":
         """Does not wait. `options` are Popen's."""
         argv = [str(word) for word in (*self.wrapper, self.program, *words)]
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        options.setdefault("stdin", subprocess.DEVNULL)
         return subprocess.Popen(
             argv, env={**os.environ, **self.env}, encoding="utf-8", **{**pipes, **options}
         )
