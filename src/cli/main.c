@@ -139,6 +139,7 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
   SlwCli cli = { .json = wants_json (argv), .result = json_object_new () };
 
+  g_log_writer_default_set_use_stderr (TRUE);
   set_up_locale ();
   signal (SIGXFSZ, survive_signal);
   if (!run (&cli, argv + 1, &error))

@@ -93,7 +93,6 @@ slw_log_start (const SlwGame *game)
   g_free (log_path);
   log_path = slw_log_dup_path (game, SLW_LOG_LAUNCHER);
   G_UNLOCK (log_path);
-  g_log_writer_default_set_use_stderr (TRUE);
   g_log_set_default_handler (handle_message, NULL);
 }
 
