@@ -1,0 +1,1 @@
+engine_tests += ['feed/game', 'feed/json', 'feed/plain']

@@ -56,7 +56,7 @@ read_row (SlwListing *listing, const SlwRows *rows, gboolean tagged, GError **er
     return slw_fail_line (error, rows->line,
                           _("“%s” is not a digest of 32, 40 or 64 hex digits."), value);
   if (size[0] != '\0'
-      && !g_ascii_string_to_unsigned (size, 10, 0, SLW_SIZE_UNKNOWN - 1, &entry.size, NULL))
+      && !g_ascii_string_to_unsigned (size, 10, 0, SLW_MAX_RELEASE_SIZE, &entry.size, NULL))
     return slw_fail_line (error, rows->line, _("“%s” is not a possible size."), size);
 
   g_autofree char *path = slw_rows_join (rows, column);
