@@ -46,7 +46,9 @@ class End(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert isinstance(transport, asyncio.Transport)
         self.transport = transport
-        self.hold()
+        if not hasattr(self, "peer"):
+            # The loop starts reading after this call, which would undo a pause made now.
+            self.loop.call_soon(self.hold)
 
     def hold(self) -> None:
         self.holds += 1
@@ -98,7 +100,6 @@ async def relay(target_port: int, mbit: float, rtt: float) -> None:
         client.peer, server.peer = server, client
         await loop.create_connection(lambda: server, "127.0.0.1", target_port)
         client.release()
-        server.release()
 
     def accept() -> End:
         client = End(Wire(float("inf")), rtt / 2)
