@@ -168,4 +168,5 @@ if __name__ == "__main__":
     try:
         main()
     except subprocess.CalledProcessError as failure:
-        raise SystemExit(f"Failed: {' '.join(str(word) for word in failure.cmd)}") from failure
+        command = " ".join(str(word) for word in failure.cmd)
+        raise SystemExit(f"Failed: {command}\n{(failure.stderr or b'').decode()}") from failure

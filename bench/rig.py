@@ -103,7 +103,7 @@ class Rig:
         start = time.perf_counter()
         for command in commands:
             timed: Command = ["/usr/bin/time", "-f", "%M", "-ao", peaks, *command]
-            subprocess.run(timed, check=True, stdout=subprocess.DEVNULL, cwd=cwd)
+            subprocess.run(timed, check=True, capture_output=True, cwd=cwd)
         if sync:
             os.sync()
         seconds = time.perf_counter() - start
