@@ -19,8 +19,8 @@ tidy_lines (const char *text, gsize size, GError **error)
 
       if (!g_utf8_validate_len (text, length, NULL))
         {
-          slw_fail (error, SLW_ERROR_GAME_FILE,
-                    _("Line %u is not UTF-8. Save the file as UTF-8."), number);
+          slw_fail (error, SLW_ERROR_GAME_FILE, _ ("Line %u is not UTF-8. Save the file as UTF-8."),
+                    number);
           return NULL;
         }
       const char *content = g_strstrip (g_str_has_prefix (line, "\uFEFF") ? line + 3 : line);
@@ -39,8 +39,8 @@ slw_keyfile_parse (const char *text, gsize size, GError **error)
 
   if (size > SLW_MAX_KEYFILE_SIZE)
     {
-      slw_fail (error, SLW_ERROR_GAME_FILE,
-                _("A game file may have at most %'u bytes."), SLW_MAX_KEYFILE_SIZE);
+      slw_fail (error, SLW_ERROR_GAME_FILE, _ ("A game file may have at most %'u bytes."),
+                SLW_MAX_KEYFILE_SIZE);
       return NULL;
     }
 
@@ -65,12 +65,26 @@ dup_trimmed (char *value)
   return length > 0 ? g_strdup (value) : NULL;
 }
 
+/* A comment starts at one of @marks that has a space on each side, outside quotes. */
+static char *
+dup_value (GKeyFile *file, const char *group, const char *key, const char *marks)
+{
+  g_autofree char *value = g_key_file_get_value (file, group, key, NULL);
+  gboolean quoted = FALSE;
+
+  for (char *at = value; at && *at != '\0'; at++)
+    if (*at == '"')
+      quoted = !quoted;
+    else if (!quoted && strchr (marks, *at) && (at == value || g_ascii_isspace (at[-1]))
+             && g_ascii_isspace (at[1]))
+      *at = '\0';
+  return value ? dup_trimmed (value) : NULL;
+}
+
 char *
 slw_keyfile_dup_text (GKeyFile *file, const char *group, const char *key)
 {
-  g_autofree char *value = g_key_file_get_value (file, group, key, NULL);
-
-  return value ? dup_trimmed (value) : NULL;
+  return dup_value (file, group, key, "#;");
 }
 
 char *
@@ -90,7 +104,7 @@ slw_keyfile_dup_translated (GKeyFile *file, const char *group, const char *key)
 GStrv
 slw_keyfile_dup_list (GKeyFile *file, const char *group, const char *key)
 {
-  g_autofree char *value = slw_keyfile_dup_text (file, group, key);
+  g_autofree char *value = dup_value (file, group, key, "#");
   g_auto (GStrv) items = g_strsplit (value ? value : "", ";", -1);
   g_autoptr (GStrvBuilder) list = g_strv_builder_new ();
 
@@ -115,8 +129,8 @@ slw_keyfile_get_boolean (GKeyFile *file, const char *group, const char *key, gbo
 
   *value = g_strv_contains (yes, word);
   if (!*value && !g_strv_contains (no, word))
-    return slw_fail (error, SLW_ERROR_GAME_FILE,
-                     _("%s in [%s] must be true or false, not “%s”."), key, group, text);
+    return slw_fail (error, SLW_ERROR_GAME_FILE, _ ("%s in [%s] must be true or false, not “%s”."),
+                     key, group, text);
   return TRUE;
 }
 

@@ -9,7 +9,8 @@
 /* Accepts a BOM, and ";" as well as "#" before a comment. */
 GKeyFile *slw_keyfile_parse (const char *text, gsize size, GError **error);
 
-/* A value without the spaces and quotes around it; NULL if it is missing or empty. */
+/* A value without the spaces and quotes around it, or a comment after it; NULL if it is missing or
+ * empty. */
 char *slw_keyfile_dup_text (GKeyFile *file, const char *group, const char *key);
 
 /* The same in the user's language, where the file has it. */

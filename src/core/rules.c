@@ -52,8 +52,8 @@ slw_rules_check_id (const char *id, GError **error)
   if (!g_ascii_isalnum (id[0]) || id[length] != '\0' || length > MAX_ID_LENGTH)
     return slw_fail (
         error, SLW_ERROR_GAME_FILE,
-        _("“%s” cannot be an id. Use up to %u ASCII letters, digits, “.”, “_” and “-”, and start with a letter or a digit."),
-           id, MAX_ID_LENGTH);
+        _ ("“%s” cannot be an id. Use up to %u ASCII letters, digits, “.”, “_” and “-”, and start with a letter or a digit."),
+        id, MAX_ID_LENGTH);
   return TRUE;
 }
 
@@ -85,10 +85,10 @@ read_exec (SlwRules *rules, GKeyFile *file, GError **error)
   if (!command || command[0] == '\0')
     return TRUE;
   if (!g_shell_parse_argv (command, NULL, &rules->exec, &cause))
-    return slw_fail (error, SLW_ERROR_GAME_FILE,
-                     _("Exec is not quoted as in a shell: %s"), cause->message);
+    return slw_fail (error, SLW_ERROR_GAME_FILE, _ ("Exec is not quoted as in a shell: %s"),
+                     cause->message);
   if (rules->exec[0][0] == '\0')
-    return slw_fail (error, SLW_ERROR_GAME_FILE, _("Exec names no program."));
+    return slw_fail (error, SLW_ERROR_GAME_FILE, _ ("Exec names no program."));
   return TRUE;
 }
 
@@ -96,15 +96,15 @@ static gboolean
 read_component (SlwRules *rules, GKeyFile *file, const char *group, GError **error)
 {
   g_autofree char *id = g_strstrip (g_strdup (group + strlen (COMPONENT_PREFIX)));
-  g_autofree char *paths = slw_keyfile_dup_text (file, group, "Paths");
+  g_auto (GStrv) paths = slw_keyfile_dup_list (file, group, "Paths");
 
   if (!slw_rules_check_id (id, error))
     return FALSE;
   if (slw_rules_find_component (rules, id))
-    return slw_fail (error, SLW_ERROR_GAME_FILE, _("There are two components named “%s”."), id);
+    return slw_fail (error, SLW_ERROR_GAME_FILE, _ ("There are two components named “%s”."), id);
   if (rules->components->len == SLW_MAX_COMPONENTS)
-    return slw_fail (error, SLW_ERROR_GAME_FILE,
-                     _("A game may have at most %'u components."), SLW_MAX_COMPONENTS);
+    return slw_fail (error, SLW_ERROR_GAME_FILE, _ ("A game may have at most %'u components."),
+                     SLW_MAX_COMPONENTS);
 
   SlwComponent *component = g_new0 (SlwComponent, 1);
   g_ptr_array_add (rules->components, component);
@@ -115,8 +115,8 @@ read_component (SlwRules *rules, GKeyFile *file, const char *group, GError **err
   component->paths = slw_rules_read_globs (file, group, "Paths");
   component->requirements = slw_keyfile_dup_list (file, group, "Requires");
 
-  if (!paths && !component->requirements[0])
-    return slw_fail (error, SLW_ERROR_GAME_FILE, _("The component “%s” has no Paths."), id);
+  if (!paths[0] && !component->requirements[0])
+    return slw_fail (error, SLW_ERROR_GAME_FILE, _ ("The component “%s” has no Paths."), id);
   return slw_keyfile_get_boolean (file, group, "Default", &component->is_default, error);
 }
 
@@ -130,8 +130,8 @@ check_requirements (const SlwRules *rules, GError **error)
       for (GStrv id = component->requirements; *id; id++)
         if (!slw_rules_find_component (rules, *id))
           return slw_fail (error, SLW_ERROR_GAME_FILE,
-                           _("The component “%s” requires “%s”, which does not exist."),
-                              component->id, *id);
+                           _ ("The component “%s” requires “%s”, which does not exist."),
+                           component->id, *id);
     }
   return TRUE;
 }
@@ -187,8 +187,8 @@ slw_rules_for_release (const SlwRelease *release, SlwRules *fallback, GError **e
 
   if (!rules)
     {
-      slw_fail (error, SLW_ERROR_FEED_INVALID,
-                _("The release’s rules cannot be read: %s"), cause->message);
+      slw_fail (error, SLW_ERROR_FEED_INVALID, _ ("The release’s rules cannot be read: %s"),
+                cause->message);
       return NULL;
     }
   if (!rules->exec)

@@ -32,8 +32,8 @@ test_spellings (void)
     "\uFEFF[Game]\r\nId=starfall\r\nFeed=https://cdn.example.com/feed.json\r\n"
     "Exec=\"bin/my game\" -f\r\nKeep=saves/a.ini;*.cfg;\r\nAllowInsecure=True\r\nPublicKeys=" KEY
     ";",
-    "; a comment\n\n  [Game]  \n  Id = starfall  \nFeed = \"HTTPS://cdn.example.com/feed.json\"\t\n"
-    "# another\nExec = ./bin/my\\ game  -f \nKeep = saves\\a.ini ; *.cfg ;; \nAllowInsecure = yes\n"
+    "; a comment\n\n  [Game]  \n  Id = starfall ; the id  \nFeed = \"HTTPS://cdn.example.com/feed.json\"\t\n"
+    "# another\nExec = ./bin/my\\ game  -f \nKeep = saves\\a.ini ; *.cfg ;; # ours \nAllowInsecure = yes\n"
     "PublicKeys = " KEY " \nChannel=\n",
   };
 

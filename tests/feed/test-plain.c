@@ -95,6 +95,8 @@ test_tags (void)
     { "a.unity3d|first\n", "a.unity3d tag a.unity3d;" },
     { "a,1.0.6,12\n", "a tag 12 a;" },
     { "a,1219311718519224118216849195153226105119\n", "a tag a;" },
+    { "a,1.0.6,note\n", "feed-invalid: Line 1 *“note” follows*" },
+    { A ",a\n", "feed-invalid: Line 1 *“a” follows*" },
     { "a,1.0\na,1.1\n", "feed-invalid: Line 2 *" },
   };
 
