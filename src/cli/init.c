@@ -33,16 +33,22 @@ compose (const char *public_key)
   gsize size;
   char *text;
 
-  g_key_file_set_string (file, "Game", "Id", id);
-  g_key_file_set_string (file, "Game", "Name", name);
-  g_key_file_set_string (file, "Game", "Feed", feed);
+  g_key_file_set_value (file, "Game", "Id", id);
+  g_key_file_set_value (file, "Game", "Name", name);
+  g_key_file_set_value (file, "Game", "Feed", feed);
   if (public_key != NULL)
-    g_key_file_set_string (file, "Game", "PublicKeys", public_key);
+    g_key_file_set_value (file, "Game", "PublicKeys", public_key);
   if (exec != NULL)
-    g_key_file_set_string (file, "Game", "Exec", exec);
+    g_key_file_set_value (file, "Game", "Exec", exec);
 
   text = g_key_file_to_data (file, &size, NULL);
   return g_bytes_new_take (text, size);
+}
+
+static gboolean
+is_one_line (const char *value)
+{
+  return value == NULL || strpbrk (value, "\r\n") == NULL;
 }
 
 /* Before a key is made, so that a mistake leaves nothing behind. */
@@ -54,6 +60,8 @@ check_options (const char *path, const char *folder, GError **error)
 
   if (id == NULL || name == NULL || feed == NULL)
     return slw_fail (error, SLW_ERROR_USAGE, _("Give the game’s --id, --name and --feed."));
+  if (!is_one_line (id) || !is_one_line (name) || !is_one_line (feed) || !is_one_line (exec))
+    return slw_fail (error, SLW_ERROR_USAGE, _("A value in a game file must be one line."));
   if (plain && key_path != NULL)
     return slw_fail (error, SLW_ERROR_USAGE, _("Give --key or --plain, not both."));
   if (g_file_test (path, G_FILE_TEST_EXISTS))

@@ -75,17 +75,13 @@ static gboolean
 encode_frame (Packer *packer, guint number, guint worker, GError **error)
 {
   SlwSource *frame = &g_array_index (packer->frames, SlwSource, number);
-  g_autofree guint8 *content = NULL;
+  g_autofree guint8 *content = slw_draft_read_frame (packer->draft, frame, worker, error);
+  SlwCompressor *compressor = packer->compressors->pdata[worker];
   GBytes *encoded = NULL;
 
-  if (frame->address == NULL)
-    {
-      content = slw_draft_read_frame (packer->draft, frame, worker, error);
-      if (content == NULL
-          || !packer->encode (frame, content, packer->compressors->pdata[worker], packer->data,
-                              &encoded, error))
-        return FALSE;
-    }
+  if (content == NULL
+      || !packer->encode (frame, content, compressor, packer->data, &encoded, error))
+    return FALSE;
 
   packer->encoded->pdata[number] = encoded;
   slw_progress_advance (packer->draft->progress, frame->decoded_size);

@@ -6,13 +6,13 @@
 #include "publish/draft.h"
 #include "publish/store.h"
 
-/* Sets @encoded to the bytes of @frame, which decodes to @content, or leaves it NULL to drop the
- * frame. It runs on worker threads. */
+/* Sets @encoded to the bytes of @frame, which decodes to @content, or leaves it NULL to write
+ * nothing. It runs on worker threads. */
 typedef gboolean (*SlwEncodeFunc) (SlwSource *frame, const guint8 *content,
                                    SlwCompressor *compressor, gpointer data, GBytes **encoded,
                                    GError **error);
 
-/* Gives each of @frames (SlwSource) that has no address one, with its offset and length. It
- * advances the progress by their decoded sizes. */
+/* Gives each of @frames (SlwSource) that is encoded its address, offset and length. It advances the
+ * progress by their decoded sizes. */
 gboolean slw_pack_frames (SlwDraft *draft, const SlwStore *store, GArray *frames,
                           SlwEncodeFunc encode, gpointer data, GError **error);

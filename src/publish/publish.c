@@ -5,6 +5,7 @@
 #include "publish/channels.h"
 #include "publish/layout.h"
 #include "publish/notes.h"
+#include "publish/patch.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -161,6 +162,29 @@ write_release (Publication *publication, SlwObject *index, GError **error)
 }
 
 static gboolean
+write_patches (Publication *publication, SlwFeedRelease *entry, const GPtrArray *bases,
+               GError **error)
+{
+  const SlwStore *store = publication->edit->store;
+  g_autoptr (SlwPatcher) patcher =
+      slw_patcher_new (publication->draft, store, publication->options->level);
+
+  for (guint i = 0; i < bases->len; i++)
+    {
+      const SlwFeedRelease *base = bases->pdata[i];
+      SlwFeedPatch patch = { .from = base->index.digest };
+      g_autoptr (SlwRelease) old = slw_store_read_release (store, &patch.from, error);
+      guint64 bytes;
+
+      if (old == NULL || !slw_patcher_run (patcher, old, &patch.object, &bytes, error))
+        return FALSE;
+      g_array_append_val (entry->patches, patch);
+      add_download (publication, base->version, bytes);
+    }
+  return TRUE;
+}
+
+static gboolean
 add_release (Publication *publication, GError **error)
 {
   const SlwPublishOptions *options = publication->options;
@@ -173,6 +197,8 @@ add_release (Publication *publication, GError **error)
 
   entry = slw_track_insert (publication->track, 0, options->version,
                             publication->edit->feed->serial, &index);
+  if (!write_patches (publication, entry, bases, error))
+    return FALSE;
 
   if (options->required)
     slw_track_set_minimum (publication->track, entry);

@@ -17,7 +17,7 @@ typedef struct
   gboolean required;
   gboolean repack; /* reuse none of the site's frames */
   guint n_bases;   /* how many of the channel's releases get patches */
-  int level;       /* zstd's, for plain frames */
+  int level;       /* zstd's */
 } SlwPublishOptions;
 
 /* What a player with every component downloads, the index included. */

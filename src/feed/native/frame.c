@@ -1,5 +1,7 @@
 #include "feed/native/frame.h"
 
+#include "feed/native/delta.h"
+
 #include <zstd.h>
 
 #define LONG_BASE_SIZE ((gsize) 4 * 1024 * 1024)
@@ -21,14 +23,25 @@ get_context (void)
 }
 
 gboolean
-slw_frame_decode (const guint8 *frame, gsize length, const guint8 *base, gsize base_size,
-                  guint8 *decoded, gsize decoded_size)
+slw_frame_decode_zstd (const guint8 *frame, gsize length, const guint8 *base, gsize base_size,
+                       guint8 *decoded, gsize decoded_size)
 {
   ZSTD_DCtx *context = get_context ();
 
   ZSTD_DCtx_reset (context, ZSTD_reset_session_and_parameters);
   ZSTD_DCtx_refPrefix (context, base, base_size);
   return ZSTD_decompressDCtx (context, decoded, decoded_size, frame, length) == decoded_size;
+}
+
+gboolean
+slw_frame_decode (const guint8 *frame, gsize length, const guint8 *base, gsize base_size,
+                  guint8 *decoded, gsize decoded_size)
+{
+  gsize magic_size = strlen (SLW_DELTA_MAGIC);
+
+  if (length > magic_size && memcmp (frame, SLW_DELTA_MAGIC, magic_size) == 0)
+    return slw_delta_decode (frame, length, base, base_size, decoded, decoded_size);
+  return slw_frame_decode_zstd (frame, length, base, base_size, decoded, decoded_size);
 }
 
 guint64

@@ -8,6 +8,10 @@
 gboolean slw_frame_decode (const guint8 *frame, gsize length, const guint8 *base, gsize base_size,
                            guint8 *decoded, gsize decoded_size);
 
+/* The same where only a zstd frame will do. */
+gboolean slw_frame_decode_zstd (const guint8 *frame, gsize length, const guint8 *base,
+                                gsize base_size, guint8 *decoded, gsize decoded_size);
+
 /* The decoded size that a zstd frame states, or a huge number. */
 guint64 slw_frame_peek_size (const guint8 *frame, gsize length);
 

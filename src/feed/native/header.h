@@ -1,4 +1,4 @@
-/* What an index and a patch object start with: four letters and a format number. */
+/* What an index, a patch object and a delta frame start with: four letters and a format number. */
 #pragma once
 
 #include "feed/native/column.h"

@@ -35,7 +35,7 @@ decompress (const SlwColumn *frame, GBytes *base, GError **error)
   g_autofree guint8 *content = size <= SLW_MAX_INDEX_SIZE ? g_try_malloc (size) : NULL;
 
   if (content == NULL
-      || !slw_frame_decode (frame->next, frame->left, prefix.next, prefix.left, content, size))
+      || !slw_frame_decode_zstd (frame->next, frame->left, prefix.next, prefix.left, content, size))
     {
       slw_fail_damaged_index (error);
       return NULL;

@@ -1,5 +1,7 @@
 engine_sources += files(
   'column.c',
+  'delta-write.c',
+  'delta.c',
   'feed-read.c',
   'feed-write.c',
   'feed.c',
