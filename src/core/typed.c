@@ -101,9 +101,13 @@ is_fetchable (GUri *uri)
 {
   const char *scheme = g_uri_get_scheme (uri);
   const char *host = g_uri_get_host (uri);
+  const char *path = g_uri_get_path (uri);
 
+  /* GLib ends a host at ";", and then cannot join the parts again. */
+  if (path[0] != '/' && path[0] != '\0')
+    return FALSE;
   if (g_str_equal (scheme, "file"))
-    return g_uri_get_path (uri)[0] == '/';
+    return path[0] == '/';
   return (g_str_equal (scheme, "http") || g_str_equal (scheme, "https")) && host && host[0];
 }
 

@@ -17,12 +17,23 @@ LLVMFuzzerCustomMutator (guint8 *data, size_t size, size_t max_size, unsigned in
   return g_bytes_get_size (sample);
 }
 
+/* GLib's own fatal messages raise SIGTRAP, on which libFuzzer saves no input. */
+static void
+abort_on_warning (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
+{
+  if (level & (G_LOG_LEVEL_ERROR | G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING))
+    {
+      g_printerr ("%s\n", message);
+      g_abort ();
+    }
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 {
   g_autoptr (GBytes) input = g_bytes_new (data, size);
 
-  g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+  g_log_set_default_handler (abort_on_warning, NULL);
   fuzz_parse (input);
   return 0;
 }
