@@ -73,7 +73,6 @@ WRAP (int, linkat, (int a, const char *from, int b, const char *to, int flags), 
       a, from, b, to, flags)
 WRAP (int, symlinkat, (const char *target, int at, const char *name), name, target, at, name)
 WRAP (int, mkdirat, (int at, const char *name, mode_t mode), name, at, name, mode)
-WRAP (int, unlinkat, (int at, const char *name, int flags), name, at, name, flags)
 WRAP (int, fchmodat, (int at, const char *name, mode_t mode, int flags), name,
       at, name, mode, flags)
 WRAP (int, utimensat, (int at, const char *name, const struct timespec times[2], int flags), name,
@@ -90,6 +89,15 @@ FLUSH (fsync)
 FLUSH (fdatasync)
 FLUSH (syncfs)
 /* clang-format on */
+
+/* An empty folder that will not go is no reason to undo an update, so this spares folders. */
+int
+unlinkat (int at, const char *name, int flags)
+{
+  if (should_fail ("unlinkat", name) && flags != AT_REMOVEDIR)
+    return -1;
+  return REAL (unlinkat) (at, name, flags);
+}
 
 int
 openat64 (int at, const char *name, int flags, ...)

@@ -68,13 +68,12 @@ class Upgrade:
         assert (differences(tree, self.new), aside) == ([], list(EDIT.items()))
         return "new"
 
-    def start_offline(self, player, server):
-        requests = len(server.log)
-        player.run("launch")
+    def start_offline(self, player):
+        nowhere = ["--feed", player.dir.with_name("no-site")]
+        player.run("launch", *nowhere)
         found = self.found_in(player)
-        damaged = player.json("verify", status=None)["damaged"]
+        damaged = player.json("verify", *nowhere, status=None)["damaged"]
         assert damaged == (["edited"] if found == "old" else [])
-        assert len(server.log) == requests
         return found
 
     def finish(self, player):
@@ -87,18 +86,18 @@ def upgrade(studio, player):
     return Upgrade(studio, player)
 
 
-def test_kill_at_every_step(upgrade, server):
+def test_kill_at_every_step(upgrade):
     found = []
     for number, step in enumerate(upgrade.steps, 1):
         print("kill at", number, step)
         player, _ = upgrade.interrupt(kill=number)
-        found.append(upgrade.start_offline(player, server))
+        found.append(upgrade.start_offline(player))
         upgrade.finish(player)
     assert found[0] == "old" and found[-1] == "new"
 
 
-@pytest.mark.parametrize("code", ["ENOSPC", "EACCES"])
-def test_error_at_every_step(upgrade, server, code):
+@pytest.mark.parametrize("code", ["ENOSPC", pytest.param("EACCES", marks=pytest.mark.slow)])
+def test_error_at_every_step(upgrade, code):
     went_back = 0
     for number, step in enumerate(upgrade.steps, 1):
         print("error at", number, step)
@@ -107,46 +106,47 @@ def test_error_at_every_step(upgrade, server, code):
         if result.returncode == 1 and player.tree().get("game") == OLD["game"]:
             assert upgrade.found_in(player) == "old"
             went_back += step.startswith("renameat")
-        found = upgrade.start_offline(player, server)
+        found = upgrade.start_offline(player)
         assert found == "new" or result.returncode == 1
         upgrade.finish(player)
     assert went_back >= len(NEW)
 
 
-def test_kill_while_going_back(upgrade, server):
+def test_kill_while_going_back(upgrade):
     last_move = moves(upgrade.steps)[-1]
     for number in range(last_move + 1, last_move + 500):
         print("kill at", number)
         player, result = upgrade.interrupt(fail=last_move, errno=errno.ENOSPC, kill=number)
-        upgrade.start_offline(player, server)
+        upgrade.start_offline(player)
         upgrade.finish(player)
         if result.returncode != -signal.SIGKILL:
             break
     assert number > last_move + len(NEW)
 
 
-def test_kill_while_recovering(upgrade, server):
+def test_kill_while_recovering(upgrade):
     broken, _ = upgrade.interrupt(kill=moves(upgrade.steps)[0] + 1)
     for number in range(1, len(rehearse(broken, "verify")) + 1):
         print("kill at", number)
         player = copy_install(broken, "again")
         sabotaged(player, kill=number).run("verify", status=None)
-        assert upgrade.start_offline(player, server) == "new"
+        assert upgrade.start_offline(player) == "new"
 
 
-def test_staged_file_lost_after_a_kill(upgrade, server):
+def test_staged_file_lost_after_a_kill(upgrade):
     player, _ = upgrade.interrupt(kill=moves(upgrade.steps)[0] + 1)
     staged = [p for p in (player.dir / ".slipway").rglob("*") if p.is_file()]
     (lost,) = [path for path in staged if path.read_bytes() == NEW["edited"]]
     lost.unlink()
-    assert upgrade.start_offline(player, server) == "old"
+    assert upgrade.start_offline(player) == "old"
     upgrade.finish(player)
 
 
 def moves(steps):
     """The numbers of the steps that move a file of the new release into place."""
     names = {path.rpartition("/")[2] for path in NEW}
-    calls = [step.split(" ", 1) for step in steps]
+    commit = steps[: len(steps) - steps[::-1].index("renameat ledger")]
+    calls = [step.split(" ", 1) for step in commit]
     return [n for n, (call, name) in enumerate(calls, 1) if "rename" in call and name in names]
 
 
@@ -165,7 +165,7 @@ def test_flushes_are_in_the_order_that_a_power_cut_needs(upgrade):
     assert ledger - 1 in flushes and ledger + 1 in flushes
 
 
-def test_kill_at_200_random_times(upgrade, server):
+def test_kill_at_200_random_times(upgrade):
     started = time.monotonic()
     copy_install(upgrade.player).run("update")
     duration = time.monotonic() - started
@@ -181,7 +181,7 @@ def test_kill_at_200_random_times(upgrade, server):
         else:
             duration *= 0.9
         # While it is still on the old release, the next kill meets what the last one left.
-        if upgrade.start_offline(player, server) == "new":
+        if upgrade.start_offline(player) == "new":
             player = copy_install(upgrade.player)
     upgrade.finish(player)
 

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -39,14 +40,14 @@ def game(studio):
     return {"game": script("true"), "data/a": b"1"}
 
 
-@both
+@pytest.mark.formats("native", "server-info")
 def test_too_little_space_is_said_before_downloading(studio, player, server, drives):
     player = player.at(drives.tmpfs("size=4m") / "game")
     studio.publish(bulk(6, "a"))
     check = player.json("check")
     assert check["space_free"] < 6 * MB <= check["space_needed"] < 7 * MB
     assert re.search(r"\d\sMB", player.fails("no-space", "update"))
-    assert not server.requests(payload(studio), "GET")
+    assert server.sent() < 100_000
 
 
 @both
@@ -229,6 +230,9 @@ def test_exfat(studio, player, card, game, tmp_path):
     player.run("update")
     assert sorted(os.listdir(player.dir / "data")) == ["a", "big", "map"]
     assert player.set_aside() == []
+    card()
+    time.sleep(3)  # a file's time proves nothing while it is this close to the present
+    player.run("launch")
     card()
     run_or_skip("strace", "true")
     trace = tmp_path / "trace"

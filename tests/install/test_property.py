@@ -15,7 +15,7 @@ from support.saboteur import sabotaged
 from support.server import random_faults
 from support.trees import FOLDER, Link, Program, differences, write_tree
 
-NAMES = ["a", "A", "b", "data", "Data", "x y", "1+1", "#?%41", "[é]", "星落", "-n", ".dot", "c,d"]
+NAMES = ["a", "A", "b", "data", "Data", "x y", "1+1", "#?%41", "[é]", "星落", "-n", ".dot", "c;d"]
 SIZES = [0, 1, 100, 5_000, 70_000, 400_000]
 
 
