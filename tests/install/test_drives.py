@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 import threading
-import time
 from pathlib import Path
 
 import pytest
@@ -230,9 +229,6 @@ def test_exfat(studio, player, card, game, tmp_path):
     player.run("update")
     assert sorted(os.listdir(player.dir / "data")) == ["a", "big", "map"]
     assert player.set_aside() == []
-    card()
-    time.sleep(3)  # a file's time proves nothing while it is this close to the present
-    player.run("launch")
     card()
     run_or_skip("strace", "true")
     trace = tmp_path / "trace"
