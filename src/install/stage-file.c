@@ -98,7 +98,7 @@ static gboolean
 finish_file (SlwStage *stage, guint32 number, int fd, GError **error)
 {
   SlwFile *file = slw_release_file (stage->release, number);
-  const struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, stage->time };
+  const struct timespec times[] = { stage->time, stage->time };
   gboolean resumed = stage->scan->staged->states[number] != SLW_STATE_UNSEEN;
   struct stat info;
 

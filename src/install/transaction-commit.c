@@ -1,15 +1,21 @@
 /* A transaction's commit step: the wait for the game, the commit, and the account of it. */
 #include "core/error.h"
 #include "core/log.h"
+#include "core/path.h"
 #include "install/commit.h"
 #include "install/journal-draft.h"
 #include "install/location.h"
+#include "install/preflight.h"
 #include "install/staging-area.h"
 #include "install/transaction-private.h"
+
+#include <unistd.h>
 
 /* A wait in flock() could not be cancelled. */
 #define GAME_POLL_INTERVAL_MS 250
 #define MAX_FILES_LOGGED 20
+#define MIN_ROOM ((guint64) 1024 * 1024)
+#define ROOM_PER_STEP 512
 
 static gboolean
 pause_briefly (GCancellable *cancellable, GError **error)
@@ -48,6 +54,27 @@ lock_out_game (SlwTransaction *self, gboolean wait, SlwFd *lock, GCancellable *c
   return FALSE;
 }
 
+/* People uninstall when the drive is full, and a journal takes space. Files that were to be deleted
+ * anyway make it; an uninstall that is interrupted then can simply be run again. */
+static void
+make_room (const SlwInstallDir *dir, const SlwJournal *journal)
+{
+  g_auto (SlwCursor) cursor = SLW_CURSOR_INIT (dir->root);
+
+  slw_staging_area_empty (dir->stage);
+  if (slw_preflight_free_space (dir->path)
+      >= MIN_ROOM + (guint64) journal->steps->len * ROOM_PER_STEP)
+    return;
+
+  for (guint i = 0; i < journal->steps->len; i++)
+    {
+      const SlwStep *step = slw_journal_step (journal, i);
+
+      if (step->kind == SLW_STEP_RETIRE)
+        unlinkat (slw_cursor_parent (&cursor, step->path, FALSE), slw_path_name (step->path), 0);
+    }
+}
+
 static gboolean
 swap_files (SlwTransaction *self, SlwOutcome *outcome, GError **error)
 {
@@ -71,6 +98,8 @@ swap_files (SlwTransaction *self, SlwOutcome *outcome, GError **error)
     return FALSE;
 
   next = slw_transaction_dup_next_ledger (self);
+  if (self->intent == SLW_INTENT_UNINSTALL)
+    make_room (self->dir, journal);
   return slw_commit (self->dir, journal, next, outcome, self->progress, error);
 }
 

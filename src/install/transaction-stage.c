@@ -9,6 +9,7 @@
 
 /* Each further attempt follows a change: a deeper look, a dropped shortcut, or a newer release. */
 #define MAX_ATTEMPTS 6
+#define AMPLE_SPACE G_GUINT64_CONSTANT (10000000000)
 
 /* Takes the lock. What prepare found is stale if another updater has been here since. */
 static gboolean
@@ -40,16 +41,24 @@ save_choice (SlwTransaction *self, GError **error)
   return slw_ledger_save (self->ledger, self->dir, SLW_LEDGER_NAME, error);
 }
 
-/* Content with no digest can be resumed only if the server's validator is known. */
+/* Asking for sizes doubles the requests, so it is done only where it matters: content with no
+ * digest can be resumed only if the server's validator is known, and a tight drive may not hold the
+ * rest. */
 static gboolean
-probe_uncheckable (SlwTransaction *self, GCancellable *cancellable, GError **error)
+probe_where_needed (SlwTransaction *self, GCancellable *cancellable, GError **error)
 {
+  gboolean tight = slw_preflight_free_space (self->path) < AMPLE_SPACE;
   g_autoptr (GPtrArray) sources = g_ptr_array_new ();
   gboolean finished;
 
   for (guint i = 0; i < self->plan->sources->len; i++)
-    if (!slw_source_is_checkable (self->target, self->plan->sources->pdata[i]))
-      g_ptr_array_add (sources, self->plan->sources->pdata[i]);
+    {
+      SlwSource *source = self->plan->sources->pdata[i];
+
+      if (!slw_source_is_checkable (self->target, source)
+          || (tight && source->length == SLW_SIZE_UNKNOWN))
+        g_ptr_array_add (sources, source);
+    }
 
   return sources->len == 0
          || slw_site_probe (self->site, self->target, sources, 0, &finished, cancellable, error);
@@ -71,7 +80,7 @@ attempt (SlwTransaction *self, SlwStageResult *result, GCancellable *cancellable
 
   if (self->plan->sources->len > 0 && self->offer == NULL)
     return slw_fail (error, SLW_ERROR_NETWORK, _("Files of the game must be downloaded first"));
-  if (!probe_uncheckable (self, cancellable, error))
+  if (!probe_where_needed (self, cancellable, error))
     return FALSE;
 
   /* Only the feed knows that a download in progress is no longer wanted. */
