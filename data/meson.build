@@ -14,8 +14,9 @@ if branded
   app_id = found[0]
   icon = found[1]
   icon_size = found[2]
-  # Copied when Meson configures, so that a new app id makes it configure again.
-  metainfo = configure_file(input: branding / 'metainfo.xml', output: '@PLAINNAME@', copy: true)
+  metainfo = files(branding / 'metainfo.xml')
+  # Reading it makes Meson configure again when it changes, as a new app id needs.
+  import('fs').read(metainfo[0])
 
   install_subdir(
     branding,

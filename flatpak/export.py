@@ -86,7 +86,10 @@ def build(manifest: Manifest, work: Path) -> Path:
     run("flatpak-builder", "--disable-rofiles-fuse", f"--state-dir={work / 'state'}", app, path)
 
     # Debian 12's flatpak-builder would make the store's catalogue with a tool that the SDK lacks.
+    # It has also moved the metainfo to where that tool, and not this one, looks for it.
     files = app / "files"
+    for moved in files.glob("share/appdata/*.xml"):
+        moved.rename(files / "share/metainfo" / moved.name)
     run(
         "appstreamcli",
         "compose",
