@@ -4,6 +4,7 @@ engine_sources += files(
   'client.c',
   'local.c',
   'message.c',
+  'server.c',
   'throttle.c',
   'transfer.c',
 )

@@ -33,7 +33,7 @@ typedef struct
   guint next;
   gint64 last_start; /* or 0 */
   gboolean no_head;  /* the server refuses it */
-  gboolean partial;
+  gboolean ignores_ranges;
 } Survey;
 
 typedef struct
@@ -109,7 +109,7 @@ replied (SlwJob *job, const SlwReply *reply)
   Probe *probe = (Probe *) job;
 
   probe->answered = TRUE;
-  survey->partial = reply->partial;
+  survey->ignores_ranges = !reply->partial && reply->total > 1;
   if (survey->purpose != FOR_RANGES)
     record (survey, probe->source, reply);
   return FALSE;
@@ -291,11 +291,16 @@ slw_site_tag_pieces (SlwSite *site, SlwRelease *release, GCancellable *cancellab
 }
 
 gboolean
-slw_site_probe_ranges (SlwSite *site, const SlwSource *source, GCancellable *cancellable)
+slw_site_ignores_ranges (SlwSite *site, const SlwRelease *release, GCancellable *cancellable)
 {
   g_autoptr (GPtrArray) sources = g_ptr_array_new ();
   Survey survey = survey_for (site, FOR_RANGES, NULL, sources, cancellable);
+  SlwSource *largest = slw_release_source (release, 0);
 
-  g_ptr_array_add (sources, (gpointer) source);
-  return slw_batch_run (&survey.batch, NULL) && survey.partial;
+  for (guint i = 1; i < release->sources->len; i++)
+    if (slw_source_cost (slw_release_source (release, i)) > slw_source_cost (largest))
+      largest = slw_release_source (release, i);
+  g_ptr_array_add (sources, largest);
+  slw_batch_run (&survey.batch, NULL);
+  return survey.ignores_ranges;
 }

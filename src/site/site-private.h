@@ -16,7 +16,8 @@ struct SlwSite
 {
   SlwGame *game;
   gboolean bundled;
-  SlwThrottle *throttle; /* or NULL */
+  const char *only_address; /* stands in for the feed and its mirrors; or NULL */
+  SlwThrottle *throttle;    /* or NULL */
   SlwClient *client;
   GArray *mirrors; /* SlwMirror, the feed's own address first */
   guint mirror;    /* the one to ask first */
@@ -75,5 +76,6 @@ GBytes *slw_site_fetch_object (SlwSite *site, const SlwObject *object, GCancella
 gboolean slw_site_tag_pieces (SlwSite *site, SlwRelease *release, GCancellable *cancellable,
                               GError **error);
 
-/* Whether the server answers a request for the first byte of @source with a range. */
-gboolean slw_site_probe_ranges (SlwSite *site, const SlwSource *source, GCancellable *cancellable);
+/* Whether the server sends all of the largest source when asked for its first byte. */
+gboolean slw_site_ignores_ranges (SlwSite *site, const SlwRelease *release,
+                                  GCancellable *cancellable);

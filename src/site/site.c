@@ -101,6 +101,9 @@ add_mirrors (SlwSite *site, GError **error)
       return address != NULL && add_mirror (site, address, error);
     }
 
+  if (site->only_address != NULL)
+    return add_mirror (site, site->only_address, error);
+
   if (!add_mirror (site, game->feed, error))
     return FALSE;
   for (guint i = 0; game->mirrors[i] != NULL && site->mirrors->len < SLW_MAX_MIRRORS; i++)
