@@ -22,7 +22,7 @@ run (SlwCli *cli, GError **error)
 
 const SlwVerb slw_verb_resolve = {
   .name = "resolve",
-  .summary = N_ ("Print the files that a game must load for an asset."),
+  .summary = N_("Print the files that a game must load for an asset."),
   .synopsis = "NAME",
   .min_arguments = 1,
   .max_arguments = 1,

@@ -71,12 +71,12 @@ list_unknown_keys (GKeyFile *file)
       if (!rules_keys)
         g_ptr_array_add (
             warnings,
-            g_strdup_printf (_ ("The game file’s unknown group [%s] is ignored."), *group));
+            g_strdup_printf (_("The game file’s unknown group [%s] is ignored."), *group));
       for (GStrv key = keys; rules_keys && *key; key++)
         if (!slw_keyfile_knows_key (rules_keys, *key)
             && !(g_str_equal (*group, GROUP) && slw_keyfile_knows_key (own_keys, *key)))
           g_ptr_array_add (
-              warnings, g_strdup_printf (_ ("The game file’s unknown key “%s” in [%s] is ignored."),
+              warnings, g_strdup_printf (_("The game file’s unknown key “%s” in [%s] is ignored."),
                                          *key, *group));
     }
   g_ptr_array_add (warnings, NULL);
@@ -90,7 +90,7 @@ dup_required (GKeyFile *file, const char *key, GError **error)
 
   if (!value)
     slw_fail (error, SLW_ERROR_GAME_FILE,
-              _ ("%s is missing from [Game]. Keys and groups are case-sensitive."), key);
+              _("%s is missing from [Game]. Keys and groups are case-sensitive."), key);
   return value;
 }
 
@@ -149,7 +149,7 @@ read_trust (SlwGame *game, GKeyFile *file, GError **error)
     if (!g_regex_match_simple ("^[A-Za-z0-9+/]{43}=$", game->public_keys[i], 0, 0))
       return slw_fail (
           error, SLW_ERROR_GAME_FILE,
-          _ ("Key %u of PublicKeys is not a public key, which is 44 characters of Base64. Put “;” between keys."),
+          _("Key %u of PublicKeys is not a public key, which is 44 characters of Base64. Put “;” between keys."),
           i + 1);
   return slw_keyfile_get_boolean (file, GROUP, "AllowInsecure", &game->allow_insecure, error);
 }
@@ -164,7 +164,7 @@ read_path (char **path, GKeyFile *file, const char *key, const char *folder, GEr
     return TRUE;
   if (slw_typed_is_url (typed))
     return slw_fail (error, SLW_ERROR_GAME_FILE,
-                     _ ("%s must be a local path, with no URL scheme or drive letter."), key);
+                     _("%s must be a local path, with no URL scheme or drive letter."), key);
 
   g_autofree char *expanded = slw_typed_expand (key, g_strdelimit (typed, "\\", '/'), error);
   if (!expanded)
@@ -229,7 +229,7 @@ slw_game_load_with_feed (const char *path, const char *feed, GError **error)
     {
       const char *cause = g_strerror (errno);
 
-      slw_fail (error, SLW_ERROR_GAME_FILE, _ ("Could not read the game file “%s”: %s"), path,
+      slw_fail (error, SLW_ERROR_GAME_FILE, _("Could not read the game file “%s”: %s"), path,
                 cause);
       return NULL;
     }
@@ -268,7 +268,7 @@ slw_game_new_for_feed (const char *feed, GError **error)
 
   g_autoptr (GKeyFile) file = g_key_file_new ();
   g_key_file_set_value (file, GROUP, "Id", id);
-  g_key_file_set_value (file, GROUP, "Name", _ ("Game"));
+  g_key_file_set_value (file, GROUP, "Name", _("Game"));
   return read_game (file, NULL, address, error);
 }
 

@@ -19,7 +19,7 @@ tidy_lines (const char *text, gsize size, GError **error)
 
       if (!g_utf8_validate_len (text, length, NULL))
         {
-          slw_fail (error, SLW_ERROR_GAME_FILE, _ ("Line %u is not UTF-8. Save the file as UTF-8."),
+          slw_fail (error, SLW_ERROR_GAME_FILE, _("Line %u is not UTF-8. Save the file as UTF-8."),
                     number);
           return NULL;
         }
@@ -39,7 +39,7 @@ slw_keyfile_parse (const char *text, gsize size, GError **error)
 
   if (size > SLW_MAX_KEYFILE_SIZE)
     {
-      slw_fail (error, SLW_ERROR_GAME_FILE, _ ("A game file may have at most %'u bytes."),
+      slw_fail (error, SLW_ERROR_GAME_FILE, _("A game file may have at most %'u bytes."),
                 SLW_MAX_KEYFILE_SIZE);
       return NULL;
     }
@@ -129,7 +129,7 @@ slw_keyfile_get_boolean (GKeyFile *file, const char *group, const char *key, gbo
 
   *value = g_strv_contains (yes, word);
   if (!*value && !g_strv_contains (no, word))
-    return slw_fail (error, SLW_ERROR_GAME_FILE, _ ("%s in [%s] must be true or false, not “%s”."),
+    return slw_fail (error, SLW_ERROR_GAME_FILE, _("%s in [%s] must be true or false, not “%s”."),
                      key, group, text);
   return TRUE;
 }

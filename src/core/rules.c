@@ -52,7 +52,7 @@ slw_rules_check_id (const char *id, GError **error)
   if (!g_ascii_isalnum (id[0]) || id[length] != '\0' || length > MAX_ID_LENGTH)
     return slw_fail (
         error, SLW_ERROR_GAME_FILE,
-        _ ("“%s” cannot be an id. Use up to %u ASCII letters, digits, “.”, “_” and “-”, and start with a letter or a digit."),
+        _("“%s” cannot be an id. Use up to %u ASCII letters, digits, “.”, “_” and “-”, and start with a letter or a digit."),
         id, MAX_ID_LENGTH);
   return TRUE;
 }
@@ -85,10 +85,10 @@ read_exec (SlwRules *rules, GKeyFile *file, GError **error)
   if (!command || command[0] == '\0')
     return TRUE;
   if (!g_shell_parse_argv (command, NULL, &rules->exec, &cause))
-    return slw_fail (error, SLW_ERROR_GAME_FILE, _ ("Exec is not quoted as in a shell: %s"),
+    return slw_fail (error, SLW_ERROR_GAME_FILE, _("Exec is not quoted as in a shell: %s"),
                      cause->message);
   if (rules->exec[0][0] == '\0')
-    return slw_fail (error, SLW_ERROR_GAME_FILE, _ ("Exec names no program."));
+    return slw_fail (error, SLW_ERROR_GAME_FILE, _("Exec names no program."));
   return TRUE;
 }
 
@@ -101,9 +101,9 @@ read_component (SlwRules *rules, GKeyFile *file, const char *group, GError **err
   if (!slw_rules_check_id (id, error))
     return FALSE;
   if (slw_rules_find_component (rules, id))
-    return slw_fail (error, SLW_ERROR_GAME_FILE, _ ("There are two components named “%s”."), id);
+    return slw_fail (error, SLW_ERROR_GAME_FILE, _("There are two components named “%s”."), id);
   if (rules->components->len == SLW_MAX_COMPONENTS)
-    return slw_fail (error, SLW_ERROR_GAME_FILE, _ ("A game may have at most %'u components."),
+    return slw_fail (error, SLW_ERROR_GAME_FILE, _("A game may have at most %'u components."),
                      SLW_MAX_COMPONENTS);
 
   SlwComponent *component = g_new0 (SlwComponent, 1);
@@ -116,7 +116,7 @@ read_component (SlwRules *rules, GKeyFile *file, const char *group, GError **err
   component->requirements = slw_keyfile_dup_list (file, group, "Requires");
 
   if (!paths[0] && !component->requirements[0])
-    return slw_fail (error, SLW_ERROR_GAME_FILE, _ ("The component “%s” has no Paths."), id);
+    return slw_fail (error, SLW_ERROR_GAME_FILE, _("The component “%s” has no Paths."), id);
   return slw_keyfile_get_boolean (file, group, "Default", &component->is_default, error);
 }
 
@@ -130,7 +130,7 @@ check_requirements (const SlwRules *rules, GError **error)
       for (GStrv id = component->requirements; *id; id++)
         if (!slw_rules_find_component (rules, *id))
           return slw_fail (error, SLW_ERROR_GAME_FILE,
-                           _ ("The component “%s” requires “%s”, which does not exist."),
+                           _("The component “%s” requires “%s”, which does not exist."),
                            component->id, *id);
     }
   return TRUE;
@@ -187,7 +187,7 @@ slw_rules_for_release (const SlwRelease *release, SlwRules *fallback, GError **e
 
   if (!rules)
     {
-      slw_fail (error, SLW_ERROR_FEED_INVALID, _ ("The release’s rules cannot be read: %s"),
+      slw_fail (error, SLW_ERROR_FEED_INVALID, _("The release’s rules cannot be read: %s"),
                 cause->message);
       return NULL;
     }

@@ -78,7 +78,7 @@ slw_typed_expand (const char *key, const char *value, GError **error)
         {
           slw_fail (
               error, SLW_ERROR_GAME_FILE,
-              _ ("%s uses “$%s”, which cannot be expanded. Use ~, $HOME, $XDG_CONFIG_HOME, $XDG_DATA_HOME, $XDG_STATE_HOME or $XDG_CACHE_HOME."),
+              _("%s uses “$%s”, which cannot be expanded. Use ~, $HOME, $XDG_CONFIG_HOME, $XDG_DATA_HOME, $XDG_STATE_HOME or $XDG_CACHE_HOME."),
               key, name);
           return NULL;
         }
@@ -127,7 +127,7 @@ slw_typed_address (const char *text, const char *folder, GError **error)
       g_autofree char *shown = slw_text_redact_urls (text);
 
       slw_fail (error, SLW_ERROR_GAME_FILE,
-                _ ("“%s” is neither an http, https or file URL nor a local path."), shown);
+                _("“%s” is neither an http, https or file URL nor a local path."), shown);
       return NULL;
     }
   return g_uri_to_string_partial (uri, G_URI_HIDE_FRAGMENT);

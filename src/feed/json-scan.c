@@ -51,12 +51,11 @@ read_unit (const Scanner *scanner, gsize at)
 static gsize
 measure_escape (const Scanner *scanner, gsize at)
 {
-  static const char letters[] = "\"\\/bfnrt";
+  char letter = at + 1 < scanner->size ? scanner->text[at + 1] : '\0';
   guint unit = read_unit (scanner, at);
 
   if (unit == 0)
-    return at + 1 < scanner->size && memchr (letters, scanner->text[at + 1], strlen (letters)) ? 2
-                                                                                               : 0;
+    return letter != '\0' && strchr ("\"\\/bfnrt", letter) ? 2 : 0;
   if ((unit & 0xfc00) == 0xd800)
     return (read_unit (scanner, at + 6) & 0xfc00) == 0xdc00 ? 12 : 0;
   return (unit & 0xfc00) == 0xdc00 ? 0 : 6;
@@ -77,7 +76,7 @@ skip_string (Scanner *scanner, GError **error)
       if (length == 0)
         return slw_fail (error, SLW_ERROR_FEED_INVALID,
                          _("Line %u has a backslash that starts no valid JSON escape."),
-                            scanner->line);
+                         scanner->line);
       at += length;
     }
   if (at == scanner->size || text[at] != '"')
@@ -95,10 +94,10 @@ count_value (Scanner *scanner, GError **error)
   if (scanner->in_list && ++scanner->n_row_values > SLW_JSON_MAX_ROW_VALUES)
     return slw_fail (error, SLW_ERROR_TOO_LARGE,
                      _("The entry on line %u has more than %'u values."), scanner->row.line,
-                        SLW_JSON_MAX_ROW_VALUES);
+                     SLW_JSON_MAX_ROW_VALUES);
   if (!scanner->in_list && ++scanner->n_values > SLW_JSON_MAX_VALUES)
-    return slw_fail (error, SLW_ERROR_TOO_LARGE,
-                     _("The JSON document has more than %'u values."), SLW_JSON_MAX_VALUES);
+    return slw_fail (error, SLW_ERROR_TOO_LARGE, _("The JSON document has more than %'u values."),
+                     SLW_JSON_MAX_VALUES);
   return TRUE;
 }
 
@@ -110,9 +109,8 @@ end_row (Scanner *scanner, GError **error)
   if (scanner->row.line == 0)
     return fail_syntax (scanner, error);
   if (scan->rows->len == scan->max_rows)
-    return slw_fail (error, SLW_ERROR_TOO_LARGE,
-                     _("The list “%s” has more than %'u entries."), scan->list_name,
-                        scan->max_rows);
+    return slw_fail (error, SLW_ERROR_TOO_LARGE, _("The list “%s” has more than %'u entries."),
+                     scan->list_name, scan->max_rows);
 
   scanner->row.end = scanner->at;
   g_array_append_val (scan->rows, scanner->row);
@@ -127,14 +125,13 @@ enter (Scanner *scanner, GError **error)
   SlwJsonScan *scan = scanner->scan;
 
   if (++scanner->depth > SLW_JSON_MAX_DEPTH)
-    return slw_fail (error, SLW_ERROR_TOO_LARGE,
-                     _("Line %u is nested more than %u levels deep."), scanner->line,
-                        SLW_JSON_MAX_DEPTH);
+    return slw_fail (error, SLW_ERROR_TOO_LARGE, _("Line %u is nested more than %u levels deep."),
+                     scanner->line, SLW_JSON_MAX_DEPTH);
   if (scanner->depth == LIST_DEPTH && scanner->after_list_name && scanner->text[scanner->at] == '[')
     {
       if (scan->has_list)
-        return slw_fail (error, SLW_ERROR_FEED_INVALID,
-                         _("Line %u starts a second list “%s”."), scanner->line, scan->list_name);
+        return slw_fail (error, SLW_ERROR_FEED_INVALID, _("Line %u starts a second list “%s”."),
+                         scanner->line, scan->list_name);
       scan->has_list = scanner->in_list = TRUE;
       scan->list = (SlwJsonSpan){ .start = scanner->at + 1, .line = scanner->line };
     }
@@ -202,7 +199,7 @@ slw_json_scan (const char *text, gsize size, SlwJsonScan *scan, GError **error)
         return FALSE;
     }
   if (scanner.at == size && (scanner.depth > 0 || scanner.n_values == 0))
-    return slw_fail (error, SLW_ERROR_FEED_INVALID,
-                     _("The JSON document is cut short at line %u."), scanner.line);
+    return slw_fail (error, SLW_ERROR_FEED_INVALID, _("The JSON document is cut short at line %u."),
+                     scanner.line);
   return TRUE;
 }

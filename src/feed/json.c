@@ -22,8 +22,8 @@ static gboolean
 check_size (gsize size, GError **error)
 {
   if (size > SLW_JSON_MAX_SIZE)
-    return slw_fail (error, SLW_ERROR_TOO_LARGE,
-                     _("The JSON document has more than %'u bytes."), SLW_JSON_MAX_SIZE);
+    return slw_fail (error, SLW_ERROR_TOO_LARGE, _("The JSON document has more than %'u bytes."),
+                     SLW_JSON_MAX_SIZE);
   return TRUE;
 }
 
@@ -46,8 +46,7 @@ load_object (JsonParser *parser, const char *text, gsize size, guint line, GErro
   if (!root)
     slw_fail (error, SLW_ERROR_FEED_INVALID, _("Line %u is not valid JSON."), line + bad_line - 1);
   else if (!JSON_NODE_HOLDS_OBJECT (root))
-    slw_fail (error, SLW_ERROR_FEED_INVALID,
-              _("The entry on line %u is not a JSON object."), line);
+    slw_fail (error, SLW_ERROR_FEED_INVALID, _("The entry on line %u is not a JSON object."), line);
   else
     return json_node_get_object (root);
   return NULL;

@@ -224,10 +224,10 @@ slw_resolve (SlwGame *game, const char *dir, const char *name, GCancellable *can
       g_autofree char *path = locate (&resolver, file);
 
       if (!path && g_str_equal (file, wanted))
-        slw_fail (error, SLW_ERROR_UNKNOWN_ASSET, _ ("The game has no asset or file “%s”."), name);
+        slw_fail (error, SLW_ERROR_UNKNOWN_ASSET, _("The game has no asset or file “%s”."), name);
       else if (!path)
         slw_fail (error, SLW_ERROR_UNKNOWN_ASSET,
-                  _ ("“%s” needs “%s”, which is neither installed nor bundled."), name, file);
+                  _("“%s” needs “%s”, which is neither installed nor bundled."), name, file);
       if (!path)
         return NULL;
       g_strv_builder_add (paths, path);

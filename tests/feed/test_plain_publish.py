@@ -1,4 +1,4 @@
-"""What `slipway publish --format` writes, byte for byte, for the clients that games already have."""
+"""What `slipway publish --format` writes, byte for byte, for the clients that games have."""
 
 import fcntl
 import hashlib
@@ -47,7 +47,8 @@ def test_abmd5_shape(studio):
 def test_version_config_shape(studio):
     studio.publish({**BUILD, "z": b"ui"}, "--platform", "iOS", version="1.1")
     text = (
-        f'{{"Platfrom":"iOS","Version":1.1,"Assets":[{{"HashName":"{LUA}","LocalPath":"lua/星.lua"}},'
+        '{"Platfrom":"iOS","Version":1.1,"Assets":['
+        f'{{"HashName":"{LUA}","LocalPath":"lua/星.lua"}},'
         f'{{"HashName":"{UI}","LocalPath":"ui.ab"}},{{"HashName":"{UI}","LocalPath":"z"}}]}}'
     )
     assert read_tree(studio.site) == {
@@ -62,7 +63,7 @@ def test_filelist_shape(studio):
     studio.publish(BUILD)
     assert manifest(studio).decode() == "lua/星.lua|lua/星.lua\nui.ab|ui.ab\n"
 
-    own = "Assets/Menu.prefab|ui.ab|Assets/Icon.png|Assets/A.cs\nAssets/Icon.png|ui.ab\nAssets/A.cs|\n"
+    own = "A/Menu.prefab|ui.ab|A/Icon.png|A/Menu.cs\nA/Icon.png|ui.ab\nA/Menu.cs|\n"
     studio.publish({**BUILD, "filelist.txt": BOM + own.replace("\n", "\r\n").encode()})
     assert manifest(studio).decode() == own + "lua/星.lua|lua/星.lua\n"
 

@@ -71,7 +71,7 @@ read_row (JsonObject *row, guint line, gpointer listing, GError **error)
     return slw_blame_line (error, line);
   if (!read_digest (md5, &entry.digest))
     return slw_fail_line (
-        error, line, _ ("The MD5 of “%s” is not 16 bytes as integers, Base64 or hex."), entry.path);
+        error, line, _("The MD5 of “%s” is not 16 bytes as integers, Base64 or hex."), entry.path);
   return slw_listing_add (listing, &entry, error);
 }
 

@@ -76,15 +76,15 @@ read_row (SlwListing *listing, const SlwRows *rows, GPtrArray *assets, GHashTabl
   g_variant_get_child (row, 0, "&s", &name);
   if (name[0] == '\0' || !memchr (rows->start, '|', rows->row->len))
     return slw_fail_line (error, rows->line,
-                          _ ("Expected an asset, “|” and a bundle, but found “%.*s”."),
+                          _("Expected an asset, “|” and a bundle, but found “%.*s”."),
                           (int) rows->row->len, rows->start);
 
   GVariant *earlier = g_hash_table_lookup (by_name, name);
   if (earlier)
     return g_variant_equal (earlier, row)
-           || slw_fail_line (
-               error, rows->line,
-               _ ("“%s” was listed before with another bundle or other dependencies."), name);
+           || slw_fail_line (error, rows->line,
+                             _("“%s” was listed before with another bundle or other dependencies."),
+                             name);
 
   g_hash_table_insert (by_name, (char *) name, row);
   g_ptr_array_add (assets, g_steal_pointer (&row));
@@ -145,13 +145,13 @@ write_own_rows (Writer *writer, GVariant *assets, GError **error)
   while (g_variant_iter_loop (&rows, "(&s&s^a&s)", &asset, &bundle, &dependencies))
     {
       if (bundle[0] != '\0' && !g_hash_table_contains (writer->files, bundle))
-        note_gap (writer, g_strdup_printf (_ ("The bundle “%s” of “%s” is not in the build."),
+        note_gap (writer, g_strdup_printf (_("The bundle “%s” of “%s” is not in the build."),
                                            bundle, asset));
       g_string_append_printf (writer->out, "%s|%s", asset, bundle);
       for (const char **name = dependencies; *name; name++)
         {
           if (!g_hash_table_contains (writer->assets, *name))
-            note_gap (writer, g_strdup_printf (_ ("The dependency “%s” of “%s” is not listed."),
+            note_gap (writer, g_strdup_printf (_("The dependency “%s” of “%s” is not listed."),
                                                *name, asset));
           g_string_append_printf (writer->out, "|%s", *name);
         }
@@ -173,7 +173,7 @@ read_own_list (SlwListing *listing, GBytes *manifest, GError **error)
   g_autoptr (GBytes) text = slw_plain_decode (manifest, &cause);
 
   if (!text || !read_manifest (listing, text, &cause))
-    return slw_fail (error, SLW_ERROR_BUILD, _ ("The build’s file list cannot be read. %s"),
+    return slw_fail (error, SLW_ERROR_BUILD, _("The build’s file list cannot be read. %s"),
                      cause->message);
   return TRUE;
 }

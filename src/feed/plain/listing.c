@@ -34,7 +34,7 @@ slw_listing_free (SlwListing *listing)
 gboolean
 slw_blame_line (GError **error, guint line)
 {
-  g_prefix_error (error, _ ("Line %u of the manifest: "), line);
+  g_prefix_error (error, _("Line %u of the manifest: "), line);
   return FALSE;
 }
 
@@ -74,7 +74,7 @@ slw_listing_add (SlwListing *listing, const SlwEntry *entry, GError **error)
 
       if (!slw_digest_equal (&piece->digest, &digest) || piece->size != entry->size)
         return slw_fail_line (error, entry->line,
-                              _ ("“%s” was listed before with another digest or size."), path);
+                              _("“%s” was listed before with another digest or size."), path);
       return TRUE;
     }
 

@@ -48,7 +48,7 @@ slw_plain_decode (GBytes *manifest, GError **error)
 
   for (const char *at = data; at < end; at++)
     line += *at == '\n';
-  slw_fail_line (error, line, _ ("The text is not UTF-8. Save the manifest as UTF-8."));
+  slw_fail_line (error, line, _("The text is not UTF-8. Save the manifest as UTF-8."));
   return NULL;
 }
 
@@ -77,7 +77,7 @@ detect_json (GBytes *text, GError **error)
   g_autoptr (JsonObject) object = slw_json_parse_object (text, error);
   if (object)
     slw_fail (error, SLW_ERROR_FEED_INVALID,
-              _ ("The reply is JSON, but no manifest: it has no list “files” or “Assets”."));
+              _("The reply is JSON, but no manifest: it has no list “files” or “Assets”."));
   return NULL;
 }
 
@@ -89,21 +89,21 @@ slw_plain_format_detect (GBytes *manifest, GError **error)
   gboolean is_html = strstr (head, "<html") || strstr (head, "<!doctypehtml");
 
   if (g_bytes_get_size (manifest) > SLW_MAX_MANIFEST_SIZE)
-    slw_fail (error, SLW_ERROR_TOO_LARGE, _ ("The manifest has more than %'u bytes."),
+    slw_fail (error, SLW_ERROR_TOO_LARGE, _("The manifest has more than %'u bytes."),
               SLW_MAX_MANIFEST_SIZE);
   else if (head[0] == '\0')
-    slw_fail (error, SLW_ERROR_FEED_INVALID, _ ("The manifest is empty."));
+    slw_fail (error, SLW_ERROR_FEED_INVALID, _("The manifest is empty."));
   else if (slw_format_server_info.recognise (text))
     return &slw_format_server_info;
   else if (g_str_has_prefix (head, "{\"") || g_str_has_prefix (head, "{}"))
     return detect_json (text, error);
   else if (g_str_has_prefix (head, "<?xml") && !is_html)
     slw_fail (error, SLW_ERROR_FEED_INVALID,
-              _ ("The reply is XML, but no manifest: it has no <ServerInfo> or <Patches>."));
+              _("The reply is XML, but no manifest: it has no <ServerInfo> or <Patches>."));
   else if (head[0] == '<' || is_html)
     slw_fail (
         error, SLW_ERROR_WEB_PAGE,
-        _ ("A web page came back in place of the manifest. The network may want you to sign in."));
+        _("A web page came back in place of the manifest. The network may want you to sign in."));
   else
     return slw_format_filelist.recognise (text) ? &slw_format_filelist : &slw_format_version_txt;
   return NULL;
@@ -133,7 +133,7 @@ slw_plain_read (GBytes *manifest, const SlwPlainContext *context, GError **error
   /* Only an overlay may be empty. Any other empty release would remove the whole game. */
   if (release->files->len == 0 && !release->game_version)
     {
-      slw_fail (error, SLW_ERROR_FEED_INVALID, _ ("The manifest lists no files."));
+      slw_fail (error, SLW_ERROR_FEED_INVALID, _("The manifest lists no files."));
       return NULL;
     }
 
@@ -180,7 +180,7 @@ slw_plain_format_find (const char *id, GError **error)
         return formats[i];
       g_string_append_printf (ids, "%s%s", i > 0 ? ", " : "", formats[i]->id);
     }
-  slw_fail (error, SLW_ERROR_USAGE, _ ("There is no format “%s”. The plain formats are %s."), id,
+  slw_fail (error, SLW_ERROR_USAGE, _("There is no format “%s”. The plain formats are %s."), id,
             ids->str);
   return NULL;
 }
@@ -219,16 +219,15 @@ check_round_trip (GBytes *manifest, const SlwPlainDraft *draft, GError **error)
   g_autoptr (GError) cause = NULL;
   g_autoptr (SlwRelease) release = slw_plain_read (manifest, &draft->context, &cause);
 
-  if (!release)
-    return slw_fail (error, SLW_ERROR_BUILD, _ ("Players could not read the new manifest. %s"),
+  if (cause)
+    return slw_fail (error, SLW_ERROR_BUILD, _("Players could not read the new manifest. %s"),
                      cause->message);
 
   for (guint i = 0; i < draft->files->len; i++)
     if (slw_release_find (release, slw_draft_file (draft, i)->path) == SLW_NONE)
-      return slw_fail (
-          error, SLW_ERROR_BUILD,
-          _ ("This format cannot carry the name “%s”. Rename the file, or exclude it."),
-          slw_draft_file (draft, i)->path);
+      return slw_fail (error, SLW_ERROR_BUILD,
+                       _("This format cannot carry the name “%s”. Rename the file, or exclude it."),
+                       slw_draft_file (draft, i)->path);
   return TRUE;
 }
 
@@ -248,6 +247,6 @@ slw_plain_write (const SlwPlainFormat *format, SlwPlainDraft *draft, GError **er
     return NULL;
 
   if (draft->notes && !format->has_notes)
-    g_ptr_array_add (draft->remarks, g_strdup (_ ("This format has no place for release notes.")));
+    g_ptr_array_add (draft->remarks, g_strdup (_("This format has no place for release notes.")));
   return g_steal_pointer (&manifest);
 }

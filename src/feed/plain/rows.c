@@ -79,17 +79,17 @@ slw_rows_check_limits (GBytes *text, GError **error)
     {
       if (length > SLW_MAX_ROW_LENGTH)
         return slw_fail (error, SLW_ERROR_TOO_LARGE,
-                         _ ("Line %u of the manifest is longer than %'u bytes."), rows.line,
+                         _("Line %u of the manifest is longer than %'u bytes."), rows.line,
                          SLW_MAX_ROW_LENGTH);
       if (++n_rows > SLW_MAX_FILES)
-        return slw_fail (error, SLW_ERROR_TOO_LARGE, _ ("The manifest has more than %'u rows."),
+        return slw_fail (error, SLW_ERROR_TOO_LARGE, _("The manifest has more than %'u rows."),
                          SLW_MAX_FILES);
 
       n_columns++;
       for (gsize i = 0; i < length; i++)
         n_columns += rows.start[i] == separator;
       if (n_columns > SLW_MAX_COLUMNS)
-        return slw_fail (error, SLW_ERROR_TOO_LARGE, _ ("The manifest has more than %'u fields."),
+        return slw_fail (error, SLW_ERROR_TOO_LARGE, _("The manifest has more than %'u fields."),
                          SLW_MAX_COLUMNS);
     }
   return TRUE;
@@ -191,7 +191,7 @@ slw_rows_check_path (const char *path, char separator, GError **error)
   if (found)
     return slw_fail (
         error, SLW_ERROR_BUILD,
-        _ ("This format’s in-game clients would take the “%c” in “%s” for the end of the name. Rename the file, or exclude it."),
+        _("This format’s in-game clients would take the “%c” in “%s” for the end of the name. Rename the file, or exclude it."),
         *found, path);
   return TRUE;
 }

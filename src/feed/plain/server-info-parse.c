@@ -76,13 +76,13 @@ check_limits (const char *text, gsize size, GError **error)
       else if (previous == '=' && (c == '"' || c == '\'')
                && ++n_attributes > SLW_XML_MAX_ATTRIBUTES)
         return slw_fail (error, SLW_ERROR_TOO_LARGE,
-                         _ ("An element of the manifest has more than %'u attributes."),
+                         _("An element of the manifest has more than %'u attributes."),
                          SLW_XML_MAX_ATTRIBUTES);
       if ((guchar) c > ' ')
         previous = c;
     }
   if (n_elements > SLW_XML_MAX_ELEMENTS)
-    return slw_fail (error, SLW_ERROR_TOO_LARGE, _ ("The manifest has more than %'u elements."),
+    return slw_fail (error, SLW_ERROR_TOO_LARGE, _("The manifest has more than %'u elements."),
                      SLW_XML_MAX_ELEMENTS);
   return TRUE;
 }
@@ -121,10 +121,10 @@ start_game_version (Parser *parser)
   const char *version = keep_attribute (parser, "Version");
 
   if (!version)
-    slw_fail_line (&parser->error, get_line (parser), _ ("<GameVersion> has no Version."));
+    slw_fail_line (&parser->error, get_line (parser), _("<GameVersion> has no Version."));
   else if (versions->len == SLW_XML_MAX_GAME_VERSIONS)
     slw_fail (&parser->error, SLW_ERROR_TOO_LARGE,
-              _ ("The manifest has more than %'u game versions."), SLW_XML_MAX_GAME_VERSIONS);
+              _("The manifest has more than %'u game versions."), SLW_XML_MAX_GAME_VERSIONS);
   else
     {
       if (!g_ptr_array_find_with_equal_func (versions, version, g_str_equal, NULL))
@@ -189,7 +189,7 @@ enter (Parser *parser, Place place, const xmlChar *name)
     return start_file (parser);
 
   if (place == IN_DOCUMENT || place == IN_SET || slw_xml_name_is (name, "Files"))
-    slw_fail_line (&parser->error, get_line (parser), _ ("<%s> does not belong here."), name);
+    slw_fail_line (&parser->error, get_line (parser), _("<%s> does not belong here."), name);
   return IN_OTHER;
 }
 
@@ -203,9 +203,8 @@ on_start (void *data, const xmlChar *name, const xmlChar *prefix, const xmlChar 
   parser->attributes = attributes;
   parser->n_attributes = n_attributes;
   if (!parser->error && parser->depth == SLW_XML_MAX_DEPTH)
-    slw_fail (&parser->error, SLW_ERROR_TOO_LARGE,
-              _ ("Line %u is nested more than %u levels deep."), get_line (parser),
-              SLW_XML_MAX_DEPTH);
+    slw_fail (&parser->error, SLW_ERROR_TOO_LARGE, _("Line %u is nested more than %u levels deep."),
+              get_line (parser), SLW_XML_MAX_DEPTH);
   if (!parser->error)
     {
       Place place = enter (parser, parser->places[parser->depth], name);
@@ -232,7 +231,7 @@ on_document_type (void *data, const xmlChar *name, const xmlChar *external, cons
   Parser *parser = data;
 
   if (!parser->error)
-    slw_fail_line (&parser->error, get_line (parser), _ ("A manifest may not have a DOCTYPE."));
+    slw_fail_line (&parser->error, get_line (parser), _("A manifest may not have a DOCTYPE."));
   xmlStopParser (parser->context);
 }
 
@@ -259,7 +258,7 @@ on_error (void *data, XmlError *cause)
       g_autofree char *message = g_strstrip (g_strdup (cause->message ? cause->message : ""));
 
       slw_fail_line (&parser->error, parser->lines_skipped + cause->line,
-                     _ ("The XML is malformed: %s"), message);
+                     _("The XML is malformed: %s"), message);
     }
 }
 
@@ -305,7 +304,7 @@ slw_server_info_parse (GBytes *text, const char *game_version, GError **error)
   /* .NET declares UTF-16 in text that it wrote to a string, however that was saved later. */
   xmlCtxtUseOptions (parser.context, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
   if (xmlParseDocument (parser.context) != 0 && !parser.error)
-    slw_fail (&parser.error, SLW_ERROR_FEED_INVALID, _ ("The manifest is not valid XML."));
+    slw_fail (&parser.error, SLW_ERROR_FEED_INVALID, _("The manifest is not valid XML."));
   xmlFreeParserCtxt (parser.context);
 
   if (!parser.error)

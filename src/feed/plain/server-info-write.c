@@ -198,14 +198,14 @@ check_draft (const SlwPlainDraft *draft, gboolean is_bare, GError **error)
 {
   if (!draft->feed)
     return slw_fail (error, SLW_ERROR_USAGE,
-                     _ ("This format lists whole URLs, so it needs a game file with the Feed."));
+                     _("This format lists whole URLs, so it needs a game file with the Feed."));
   if (!draft->context.game_version && !is_bare)
     return slw_fail (
         error, SLW_ERROR_USAGE,
-        _ ("This format needs GameVersion in the game file: the version of the shipped game that the build patches."));
+        _("This format needs GameVersion in the game file: the version of the shipped game that the build patches."));
   if (!draft->context.platform)
     return slw_fail (error, SLW_ERROR_USAGE,
-                     _ ("This format needs --platform, or Platform in the game file."));
+                     _("This format needs --platform, or Platform in the game file."));
   return slw_spelling_check_version (draft->version, FALSE, error);
 }
 
@@ -217,7 +217,7 @@ slw_server_info_write (GString *out, SlwPlainDraft *draft, GBytes *previous, GEr
   g_auto (Spelling) spelling = { 0 };
 
   if (!root)
-    return slw_fail (error, SLW_ERROR_SITE, _ ("The manifest is not valid XML."));
+    return slw_fail (error, SLW_ERROR_SITE, _("The manifest is not valid XML."));
 
   gboolean is_bare = slw_xml_name_is_set (root->name);
   if (!check_draft (draft, is_bare, error))

@@ -37,8 +37,7 @@ fail_choice (const char *key, GPtrArray *choices, GError **error)
 
   g_autofree char *shown = slw_text_printable (list->str);
   return slw_fail (error, SLW_ERROR_NO_RELEASE,
-                   _ ("Set %s in the game file, because the manifest has several: %s."), key,
-                   shown);
+                   _("Set %s in the game file, because the manifest has several: %s."), key, shown);
 }
 
 static gboolean
@@ -124,12 +123,12 @@ read_file (SlwListing *listing, const SlwPatchFile *file, GError **error)
   SlwEntry entry = { .line = file->line, .path = file->name, .size = SLW_SIZE_UNKNOWN };
 
   if (!file->name || !file->url || !file->md5)
-    return slw_fail_line (error, file->line, _ ("<Files> needs a Name, a Url and an Md5."));
+    return slw_fail_line (error, file->line, _("<Files> needs a Name, a Url and an Md5."));
   if (!slw_spelling_read_digest (file->md5, &entry.digest))
     return slw_fail_line (error, file->line,
-                          _ ("The digest of “%s” is not 32, 40 or 64 hex digits."), file->name);
+                          _("The digest of “%s” is not 32, 40 or 64 hex digits."), file->name);
   if (file->size && !read_size (file->size, &entry.estimate))
-    return slw_fail_line (error, file->line, _ ("“%s” is not a possible size."), file->size);
+    return slw_fail_line (error, file->line, _("“%s” is not a possible size."), file->size);
 
   g_autofree char *address = escape_url (file);
   entry.address = address;

@@ -76,16 +76,16 @@ slw_spelling_check_version (const char *version, gboolean fraction, GError **err
   gboolean fits = version && g_regex_match_simple (pattern, version, G_REGEX_DOLLAR_ENDONLY, 0);
 
   if (!version)
-    return slw_fail (error, SLW_ERROR_USAGE, _ ("This format needs a version."));
+    return slw_fail (error, SLW_ERROR_USAGE, _("This format needs a version."));
   if (fraction && !fits)
     return slw_fail (
         error, SLW_ERROR_USAGE,
-        _ ("This format’s in-game clients cannot read the version “%s”. Use a number, such as 1.4."),
+        _("This format’s in-game clients cannot read the version “%s”. Use a number, such as 1.4."),
         version);
   if (!fraction && !(fits && g_ascii_string_to_unsigned (version, 10, 0, G_MAXINT32, NULL, NULL)))
     return slw_fail (
         error, SLW_ERROR_USAGE,
-        _ ("This format’s in-game clients cannot read the version “%s”. Use a whole number, such as 14."),
+        _("This format’s in-game clients cannot read the version “%s”. Use a whole number, such as 14."),
         version);
   return TRUE;
 }

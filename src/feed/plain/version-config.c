@@ -28,7 +28,7 @@ read_row (JsonObject *row, guint line, gpointer listing, GError **error)
 
   g_autofree char *name = g_strstrip (g_strdup (spelled));
   if (!slw_spelling_read_digest (name, &entry.digest))
-    return slw_fail_line (error, line, _ ("The digest of “%s” is not 32, 40 or 64 hex digits."),
+    return slw_fail_line (error, line, _("The digest of “%s” is not 32, 40 or 64 hex digits."),
                           entry.path);
   entry.address = name;
   return slw_listing_add (listing, &entry, error);

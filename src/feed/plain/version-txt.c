@@ -49,19 +49,19 @@ read_row (SlwListing *listing, const SlwRows *rows, gboolean tagged, GError **er
 
   if (column == 0)
     return slw_fail_line (error, rows->line,
-                          _ ("Expected a path, “%c” and a digest, but found “%s”."),
-                          rows->separator, value);
+                          _("Expected a path, “%c” and a digest, but found “%s”."), rows->separator,
+                          value);
   if (tagged ? value[0] == '\0' || !can_be_tag (value)
              : !slw_spelling_read_digest (value, &entry.digest))
-    return slw_fail_line (error, rows->line, _ ("“%s” is not a digest of 32, 40 or 64 hex digits."),
+    return slw_fail_line (error, rows->line, _("“%s” is not a digest of 32, 40 or 64 hex digits."),
                           value);
   if (tagged && !slw_spelling_is_tag (value)
       && slw_spelling_is_tag (slw_rows_column (rows, column - 1)))
-    return slw_fail_line (error, rows->line, _ ("“%s” follows the digest, which must come last."),
+    return slw_fail_line (error, rows->line, _("“%s” follows the digest, which must come last."),
                           value);
   if (size[0] != '\0'
       && !g_ascii_string_to_unsigned (size, 10, 0, SLW_MAX_RELEASE_SIZE, &entry.size, NULL))
-    return slw_fail_line (error, rows->line, _ ("“%s” is not a possible size."), size);
+    return slw_fail_line (error, rows->line, _("“%s” is not a possible size."), size);
 
   g_autofree char *path = slw_rows_join (rows, column);
   entry.path = path;

@@ -52,9 +52,9 @@ pass_through (const Job *job, const SlwPlainFile *file, int from, int to, SlwPro
         return FALSE;
       size = from < 0 ? -1 : slw_fd_read_at (from, block, BLOCK_SIZE, offset);
       if (size < 0)
-        return slw_fail_errno (error, _ ("Could not read “%s”"), file->path);
+        return slw_fail_errno (error, _("Could not read “%s”"), file->path);
       if (to >= 0 && !slw_fd_write_at (to, block, size, offset))
-        return slw_fail_errno (error, _ ("Could not write “%s”"), get_place (file));
+        return slw_fail_errno (error, _("Could not write “%s”"), get_place (file));
       slw_hasher_update (hasher, block, size);
       slw_progress_advance (progress, size);
     }
@@ -126,13 +126,13 @@ copy_file (const Job *job, gsize number, time_t replaced_time, GError **error)
   SlwDigest digest;
 
   if (to < 0)
-    return slw_fail_errno (error, _ ("Could not write “%s”"), get_place (file));
+    return slw_fail_errno (error, _("Could not write “%s”"), get_place (file));
 
   g_auto (SlwFd) from = open_source (job, file);
   if (!pass_through (job, file, from, to, job->progress, &digest, error))
     return FALSE;
   if (!slw_digest_equal (&digest, &file->digest))
-    return slw_fail (error, SLW_ERROR_BUILD, _ ("“%s” changed while it was being published."),
+    return slw_fail (error, SLW_ERROR_BUILD, _("“%s” changed while it was being published."),
                      file->path);
 
   /* Servers make a file's validators from its time in whole seconds, so that must move on. */
@@ -178,7 +178,7 @@ clear_the_way (SlwCursor *cursor, const char *place, GPtrArray *remarks)
       if (renameat (parent, slw_path_name (path), parent, slw_path_name (aside)) == 0)
         g_ptr_array_add (
             remarks,
-            g_strdup_printf (_ ("Renamed “%s” in the site to “%s”, because it was in the way."),
+            g_strdup_printf (_("Renamed “%s” in the site to “%s”, because it was in the way."),
                              path, aside));
       return;
     }
@@ -200,7 +200,7 @@ move_all_in (const Job *job, GPtrArray *remarks, GError **error)
   g_auto (SlwCursor) cursor = SLW_CURSOR_INIT (job->site);
 
   if (syncfs (job->incoming) < 0)
-    return slw_fail_errno (error, _ ("Could not write “%s”"), INCOMING);
+    return slw_fail_errno (error, _("Could not write “%s”"), INCOMING);
 
   for (guint i = 0; i < job->files->len; i++)
     {
@@ -210,7 +210,7 @@ move_all_in (const Job *job, GPtrArray *remarks, GError **error)
         continue;
       clear_the_way (&cursor, place, remarks);
       if (!move_in (job, &cursor, i))
-        return slw_fail_errno (error, _ ("Could not write “%s”"), place);
+        return slw_fail_errno (error, _("Could not write “%s”"), place);
     }
   return TRUE;
 }
@@ -224,7 +224,7 @@ slw_plain_copy_files (int build, int site, GArray *files, gboolean *copied, GPtr
   Job job = { build, site, incoming, files, NULL, progress, cancellable };
 
   if (incoming < 0)
-    return slw_fail_errno (error, _ ("Could not write “%s”"), INCOMING);
+    return slw_fail_errno (error, _("Could not write “%s”"), INCOMING);
 
   job.copied = copied;
   gboolean done =

@@ -62,7 +62,7 @@ read_previous (const Publisher *publisher, const char *path, GError **error)
   if (!manifest)
     {
       if (errno != ENOENT)
-        slw_fail_errno (error, _ ("Could not read “%s”"), path);
+        slw_fail_errno (error, _("Could not read “%s”"), path);
       return NULL;
     }
 
@@ -70,7 +70,7 @@ read_previous (const Publisher *publisher, const char *path, GError **error)
   g_autoptr (SlwRelease) release = slw_plain_read (manifest, &context, error);
   if (release && slw_plain_format_detect (manifest, NULL) != publisher->format)
     {
-      slw_fail (error, SLW_ERROR_SITE, _ ("It is a manifest of another format."));
+      slw_fail (error, SLW_ERROR_SITE, _("It is a manifest of another format."));
       return NULL;
     }
   return g_steal_pointer (&release);
@@ -88,7 +88,7 @@ find_manifest (Publisher *publisher, GError **error)
 
   if (!paths[0])
     return slw_fail (error, SLW_ERROR_USAGE,
-                     _ ("This format needs --platform, or Platform in the game file."));
+                     _("This format needs --platform, or Platform in the game file."));
 
   for (guint i = 0; paths[i] && !publisher->path; i++)
     {
@@ -98,7 +98,7 @@ find_manifest (Publisher *publisher, GError **error)
       if (publisher->previous)
         publisher->path = g_strdup (paths[i]);
       else if (failure && !cause)
-        slw_fail (&cause, SLW_ERROR_SITE, _ ("The site’s “%s” cannot be replaced. %s"), paths[i],
+        slw_fail (&cause, SLW_ERROR_SITE, _("The site’s “%s” cannot be replaced. %s"), paths[i],
                   failure->message);
     }
   if (!publisher->path && cause)
@@ -146,7 +146,7 @@ add_file (Publisher *publisher, const SlwBuildFile *entry, GError **error)
       if (fstatat (publisher->build->root, entry->path, &info, 0) < 0 || !S_ISREG (info.st_mode))
         return slw_fail (
             error, SLW_ERROR_BUILD,
-            _ ("Plain feeds cannot carry links, and “%s” leads to no file that could be copied in its place. Remove it, or exclude it."),
+            _("Plain feeds cannot carry links, and “%s” leads to no file that could be copied in its place. Remove it, or exclude it."),
             entry->path);
       file.size = info.st_size;
     }
@@ -175,7 +175,7 @@ list_files (Publisher *publisher, GError **error)
           g_clear_pointer (&publisher->draft.own, g_bytes_unref);
           publisher->draft.own = slw_folder_read (build->root, entry->path, SLW_MAX_MANIFEST_SIZE);
           if (!publisher->draft.own)
-            return slw_fail_errno (error, _ ("Could not read “%s”"), entry->path);
+            return slw_fail_errno (error, _("Could not read “%s”"), entry->path);
         }
       else if (!add_file (publisher, entry, error))
         return FALSE;
@@ -242,7 +242,7 @@ write_site (Publisher *publisher, GBytes *manifest, SlwProgress *progress,
 
   if (folder < 0)
     {
-      slw_fail_errno (error, _ ("Could not write “%s”"), publisher->path);
+      slw_fail_errno (error, _("Could not write “%s”"), publisher->path);
       return NULL;
     }
   if (!slw_plain_copy_files (publisher->build->root, folder, publisher->draft.files, copied,
@@ -282,7 +282,7 @@ slw_publish_plain (SlwBuild *build, const SlwPlainOptions *options, SlwProgress 
     g_ptr_array_add (
         build->remarks,
         g_strdup (
-            _ ("The game file has PublicKeys, so its launcher will refuse this unsigned feed.")));
+            _("The game file has PublicKeys, so its launcher will refuse this unsigned feed.")));
 
   g_autoptr (GBytes) manifest = slw_plain_write (publisher.format, &publisher.draft, error);
   return manifest ? write_site (&publisher, manifest, progress, cancellable, error) : NULL;
