@@ -159,6 +159,9 @@ slw_location_check_drive (const SlwGame *game, const char *dir, GError **error)
   g_autofree char *drive = find_drive (dir);
   gboolean is_gone = known != NULL && g_strcmp0 (drive, known) != 0 && !is_below (drive, known);
 
+  /* A folder below the mount point can be there only if the player has made it anew. */
+  if (is_gone && !g_str_equal (dir, known) && g_file_test (dir, G_FILE_TEST_IS_DIR))
+    return TRUE;
   if (is_gone || is_on_absent_medium (dir, drive))
     return slw_fail (error, SLW_ERROR_UNAVAILABLE, _("The drive that holds %s is not connected."),
                      dir);

@@ -193,6 +193,10 @@ def test_absent_drive_is_unavailable(studio, player, drives, game, tmp_path):
     shutil.rmtree(player.dir)
     player.fails("not-installed", "launch")
 
+    drives.unmount(point)
+    player.dir.mkdir()
+    player.run("update")
+
 
 def test_absent_card_that_was_never_seen(studio, player, drives, game):
     drives.tmpfs(point=Path("/run"))
