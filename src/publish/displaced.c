@@ -14,6 +14,8 @@ typedef struct
 {
   guint64 offset; /* in the scratch file */
   gboolean unpacked;
+  gboolean dependable; /* some file that players leave alone holds it */
+  SlwAudience owners;
   const SlwDigest *digest;
 } Chunk;
 
@@ -177,6 +179,31 @@ list_chunks (SlwDisplaced *displaced)
   return total;
 }
 
+static void
+find_owners (SlwDisplaced *displaced)
+{
+  const SlwRelease *old = displaced->old;
+
+  for (guint32 piece = 0; piece < old->pieces->len; piece++)
+    {
+      Chunk *chunk = find_chunk (displaced, piece);
+      const char *path;
+      SlwAudience audience;
+
+      if (chunk == NULL)
+        continue;
+
+      /* A player's own edits to a Keep file would spoil a whole frame. */
+      path = slw_release_file (old, slw_release_file_of_piece (old, piece))->path;
+      if (slw_globs_match (displaced->draft->rules->keep, path))
+        continue;
+
+      audience = slw_draft_get_audience (displaced->draft, path);
+      chunk->owners = chunk->dependable ? slw_audience_join (chunk->owners, audience) : audience;
+      chunk->dependable = TRUE;
+    }
+}
+
 SlwDisplaced *
 slw_displaced_load (const SlwDraft *draft, const SlwRelease *old, const SlwStore *store,
                     GError **error)
@@ -192,6 +219,7 @@ slw_displaced_load (const SlwDraft *draft, const SlwRelease *old, const SlwStore
   g_mutex_init (&displaced->table_lock);
 
   total = list_chunks (displaced);
+  find_owners (displaced);
   displaced->table_bits = MIN (g_bit_storage (total / MIN_SPACING) + 2, MAX_TABLE_BITS);
   displaced->table = g_new0 (guint64, (gsize) 1 << displaced->table_bits);
   displaced->threshold = G_MAXUINT64 / MAX (total >> (MAX_TABLE_BITS - 1), MIN_SPACING);
@@ -218,17 +246,10 @@ slw_displaced_free (SlwDisplaced *displaced)
 gboolean
 slw_displaced_offers (const SlwDisplaced *displaced, guint32 piece, SlwAudience audience)
 {
-  const SlwRelease *old = displaced->old;
   const Chunk *chunk = find_chunk (displaced, piece);
-  const char *path = slw_release_file (old, slw_release_file_of_piece (old, piece))->path;
-  SlwAudience owners;
 
-  /* A player's own edits to a Keep file would spoil the whole frame. */
-  if (chunk == NULL || !chunk->unpacked || slw_globs_match (displaced->draft->rules->keep, path))
-    return FALSE;
-
-  owners = slw_draft_get_audience (displaced->draft, path);
-  return owners == 0 || (audience != 0 && (audience & ~owners) == 0);
+  return chunk != NULL && chunk->unpacked && chunk->dependable
+         && (chunk->owners == 0 || (audience != 0 && (audience & ~chunk->owners) == 0));
 }
 
 GBytes *

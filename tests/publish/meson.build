@@ -1,0 +1,6 @@
+engine_tests += [
+  'publish/chunker',
+  'publish/feed',
+  'publish/frame',
+  'publish/index',
+]
