@@ -58,6 +58,7 @@ on_claimed (GApplication *application, gboolean first)
       g_autoptr (GSettings) settings = slw_settings_new (self->schema, self->game);
       GtkWindow *window;
 
+      g_set_application_name (self->game->name);
       self->launcher = slw_launcher_new (self->game, settings);
       g_signal_connect_object (self->launcher, "notify::busy", G_CALLBACK (hold_while_busy), self,
                                G_CONNECT_SWAPPED);
@@ -137,6 +138,16 @@ slw_application_activate (GApplication *application)
     slw_instance_claim (application, self->game->id, on_claimed);
 }
 
+/* A bar and some text need no GPU. Cairo shows the first frame sooner, compiles no shaders on the
+ * main thread, and leaves the video memory to the game. It is set on the display, since the game
+ * would inherit GSK_RENDERER. */
+static void
+prefer_cairo (GdkDisplay *display)
+{
+  if (g_getenv ("GSK_RENDERER") == NULL)
+    g_object_set_data_full (G_OBJECT (display), "gsk-renderer", g_strdup ("cairo"), g_free);
+}
+
 static void
 slw_application_startup (GApplication *application)
 {
@@ -145,6 +156,7 @@ slw_application_startup (GApplication *application)
 
   G_APPLICATION_CLASS (slw_application_parent_class)->startup (application);
 
+  prefer_cairo (gdk_display_get_default ());
   gtk_icon_theme_add_search_path (gtk_icon_theme_get_for_display (gdk_display_get_default ()),
                                   icons);
   gtk_window_set_default_icon_name (APP_ID);

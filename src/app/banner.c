@@ -13,47 +13,37 @@ struct _SlwBanner
 {
   GtkWidget parent_instance;
 
-  GdkTexture *texture;
+  cairo_surface_t *picture;
   gboolean loading;
   guint seed;
 };
 
 G_DEFINE_FINAL_TYPE (SlwBanner, slw_banner, GTK_TYPE_WIDGET)
 
+static cairo_surface_t *
+to_surface (GdkPixbuf *pixbuf)
+{
+  g_autoptr (GdkTexture) texture = gdk_texture_new_for_pixbuf (pixbuf);
+  cairo_surface_t *surface = cairo_image_surface_create (
+      CAIRO_FORMAT_ARGB32, gdk_texture_get_width (texture), gdk_texture_get_height (texture));
+
+  gdk_texture_download (texture, cairo_image_surface_get_data (surface),
+                        cairo_image_surface_get_stride (surface));
+  cairo_surface_mark_dirty (surface);
+  return surface;
+}
+
 static void
 decode (GTask *task, gpointer source, gpointer path, GCancellable *cancellable)
 {
   GError *error = NULL;
-  int width = 0;
-  GdkPixbufFormat *format = gdk_pixbuf_get_file_info (path, &width, NULL);
-  gboolean scale =
-      format != NULL && (width > DECODED_SIZE || gdk_pixbuf_format_is_scalable (format));
   g_autoptr (GdkPixbuf) pixbuf =
-      scale ? gdk_pixbuf_new_from_file_at_size (path, DECODED_SIZE, DECODED_SIZE, &error)
-            : gdk_pixbuf_new_from_file (path, &error);
-  g_autoptr (GdkTexture) decoded = NULL;
-  g_autoptr (GBytes) bytes = NULL;
-  gsize stride;
-  guchar *pixels;
-  int height;
+      gdk_pixbuf_new_from_file_at_size (path, DECODED_SIZE, DECODED_SIZE, &error);
 
-  if (pixbuf == NULL)
-    {
-      g_task_return_error (task, error);
-      return;
-    }
-
-  /* In the renderers' own layout, or the main thread would convert it. */
-  decoded = gdk_texture_new_for_pixbuf (pixbuf);
-  width = gdk_texture_get_width (decoded);
-  height = gdk_texture_get_height (decoded);
-  stride = (gsize) width * 4;
-  pixels = g_malloc_n (height, stride);
-  gdk_texture_download (decoded, pixels, stride);
-  bytes = g_bytes_new_take (pixels, height * stride);
-  g_task_return_pointer (task,
-                         gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, bytes, stride),
-                         g_object_unref);
+  if (pixbuf != NULL)
+    g_task_return_pointer (task, to_surface (pixbuf), (GDestroyNotify) cairo_surface_destroy);
+  else
+    g_task_return_error (task, error);
 }
 
 static void
@@ -63,7 +53,7 @@ on_decoded (GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr (GError) error = NULL;
 
   self->loading = FALSE;
-  self->texture = g_task_propagate_pointer (G_TASK (result), &error);
+  self->picture = g_task_propagate_pointer (G_TASK (result), &error);
   if (error != NULL)
     g_warning ("Could not load the banner: %s", error->message);
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -117,50 +107,60 @@ draw_ridge (const SlwBanner *self, cairo_t *cr, int ridge, double width, double 
 }
 
 static void
-draw_landscape (const SlwBanner *self, GtkSnapshot *snapshot, const graphene_rect_t *bounds)
+draw_landscape (const SlwBanner *self, cairo_t *cr, double width, double height)
 {
-  float width = bounds->size.width;
-  float height = bounds->size.height;
-  GskColorStop sky[] = { { 0, shade (self, 0, 0.75F, 0.36F) },
-                         { 1, shade (self, 0.13F, 0.5F, 0.95F) } };
-  cairo_t *cr;
+  cairo_pattern_t *sky = cairo_pattern_create_linear (0, 0, 0, height * 0.62);
+  GdkRGBA zenith = shade (self, 0, 0.75F, 0.36F);
+  GdkRGBA horizon = shade (self, 0.13F, 0.5F, 0.95F);
 
-  gtk_snapshot_append_linear_gradient (snapshot, bounds, &GRAPHENE_POINT_INIT (0, 0),
-                                       &GRAPHENE_POINT_INIT (0, height * 0.62F), sky,
-                                       G_N_ELEMENTS (sky));
-  cr = gtk_snapshot_append_cairo (snapshot, bounds);
+  cairo_pattern_add_color_stop_rgb (sky, 0, zenith.red, zenith.green, zenith.blue);
+  cairo_pattern_add_color_stop_rgb (sky, 1, horizon.red, horizon.green, horizon.blue);
+  cairo_set_source (cr, sky);
+  cairo_paint (cr);
+  cairo_pattern_destroy (sky);
+
   cairo_arc (cr, width * 0.74, height * 0.47, height * 0.17, 0, 2 * G_PI);
   cairo_set_source_rgba (cr, 1, 0.96, 0.88, 0.85);
   cairo_fill (cr);
   for (int ridge = 0; ridge < N_RIDGES; ridge++)
     draw_ridge (self, cr, ridge, width, height);
-  cairo_destroy (cr);
 }
 
 static void
-draw_picture (const SlwBanner *self, GtkSnapshot *snapshot, const graphene_rect_t *bounds)
+draw_picture (cairo_surface_t *picture, cairo_t *cr, double width, double height)
 {
-  float ratio = (float) gdk_paintable_get_intrinsic_aspect_ratio (GDK_PAINTABLE (self->texture));
-  float width = MAX (bounds->size.width, bounds->size.height * ratio);
-  float height = width / ratio;
+  double own_width = cairo_image_surface_get_width (picture);
+  double own_height = cairo_image_surface_get_height (picture);
+  double scale = MAX (width / own_width, height / own_height);
 
-  gtk_snapshot_append_texture (snapshot, self->texture,
-                               &GRAPHENE_RECT_INIT ((bounds->size.width - width) / 2,
-                                                    (bounds->size.height - height) / 2, width,
-                                                    height));
+  cairo_translate (cr, width / 2, height / 2);
+  cairo_scale (cr, scale, scale);
+  cairo_set_source_surface (cr, picture, -own_width / 2, -own_height / 2);
+  cairo_pattern_set_extend (cairo_get_source (cr), CAIRO_EXTEND_PAD);
+  /* The good filter is several times slower, and looks no better near the picture's own size. */
+  cairo_pattern_set_filter (cairo_get_source (cr),
+                            scale > 0.4 ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_GOOD);
+  cairo_paint (cr);
 }
 
+/* Not as a texture, which the cairo renderer would copy for every frame of the progress bar. */
 static void
 slw_banner_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   SlwBanner *self = SLW_BANNER (widget);
-  graphene_rect_t bounds =
-      GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget));
+  int width = gtk_widget_get_width (widget);
+  int height = gtk_widget_get_height (widget);
+  cairo_t *cr;
 
-  if (self->texture != NULL)
-    draw_picture (self, snapshot, &bounds);
-  else if (!self->loading)
-    draw_landscape (self, snapshot, &bounds);
+  if (self->loading)
+    return;
+
+  cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, width, height));
+  if (self->picture != NULL)
+    draw_picture (self->picture, cr, width, height);
+  else
+    draw_landscape (self, cr, width, height);
+  cairo_destroy (cr);
 }
 
 static GtkSizeRequestMode
@@ -180,11 +180,11 @@ slw_banner_measure (GtkWidget *widget, GtkOrientation orientation, int for_size,
 }
 
 static void
-slw_banner_dispose (GObject *object)
+slw_banner_finalize (GObject *object)
 {
-  g_clear_object (&SLW_BANNER (object)->texture);
+  g_clear_pointer (&SLW_BANNER (object)->picture, cairo_surface_destroy);
 
-  G_OBJECT_CLASS (slw_banner_parent_class)->dispose (object);
+  G_OBJECT_CLASS (slw_banner_parent_class)->finalize (object);
 }
 
 static void
@@ -192,7 +192,7 @@ slw_banner_class_init (SlwBannerClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = slw_banner_dispose;
+  G_OBJECT_CLASS (klass)->finalize = slw_banner_finalize;
   widget_class->snapshot = slw_banner_snapshot;
   widget_class->get_request_mode = slw_banner_get_request_mode;
   widget_class->measure = slw_banner_measure;
@@ -203,5 +203,4 @@ slw_banner_class_init (SlwBannerClass *klass)
 static void
 slw_banner_init (SlwBanner *self)
 {
-  gtk_widget_set_overflow (GTK_WIDGET (self), GTK_OVERFLOW_HIDDEN);
 }

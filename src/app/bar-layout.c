@@ -139,6 +139,8 @@ slw_bar_layout_allocate (GtkLayoutManager *layout, GtkWidget *widget, int width,
     {
       GdkRectangle *place = &arrangement.places[i];
 
+      place->y += (height - arrangement.height) / 2;
+
       if (gtk_widget_get_direction (widget) == GTK_TEXT_DIR_RTL)
         place->x = width - place->x - place->width;
       gtk_widget_size_allocate (arrangement.children[i], place, -1);

@@ -1,6 +1,6 @@
-/* Lays out the bottom bar. Its first child is the status and the rest are buttons, the last of them
- * the primary one. They share one line if there is room. If not, the status has the first line, the
- * primary button the last, and the other buttons share the lines between. */
+/* Lays out a status and the buttons that follow it, the last of them the primary one. They share
+ * one line if there is room. If not, the status has the first line, the primary button the last,
+ * and the other buttons share the lines between. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,6 +1,7 @@
 #include "app/card-row.h"
 
 #include "app/application.h"
+#include "app/bar-layout.h"
 
 struct _SlwCardRow
 {
@@ -11,8 +12,7 @@ struct _SlwCardRow
   GtkLabel *body;
   GtkLabel *listing;
   GtkLabel *footnote;
-  GtkButton *below;
-  GtkButton *beside;
+  GtkButton *button;
 };
 
 G_DEFINE_FINAL_TYPE (SlwCardRow, slw_card_row, ADW_TYPE_BIN)
@@ -49,8 +49,8 @@ slw_card_row_new (const SlwCard *card)
   show_text (self->footnote, card->footnote);
 
   if (card->button != NULL)
-    g_object_set (card->kind == SLW_CARD_FOLDER ? self->beside : self->below, "label", card->button,
-                  "action-name", card->action, "visible", TRUE, NULL);
+    g_object_set (self->button, "label", card->button, "action-name", card->action, "visible", TRUE,
+                  NULL);
   return GTK_WIDGET (self);
 }
 
@@ -59,14 +59,15 @@ slw_card_row_class_init (SlwCardRowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (SLW_TYPE_BAR_LAYOUT);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class, SLW_RESOURCE_PATH "/card-row.ui");
   gtk_widget_class_bind_template_child (widget_class, SlwCardRow, icon);
   gtk_widget_class_bind_template_child (widget_class, SlwCardRow, heading);
   gtk_widget_class_bind_template_child (widget_class, SlwCardRow, body);
   gtk_widget_class_bind_template_child (widget_class, SlwCardRow, listing);
   gtk_widget_class_bind_template_child (widget_class, SlwCardRow, footnote);
-  gtk_widget_class_bind_template_child (widget_class, SlwCardRow, below);
-  gtk_widget_class_bind_template_child (widget_class, SlwCardRow, beside);
+  gtk_widget_class_bind_template_child (widget_class, SlwCardRow, button);
 }
 
 static void

@@ -37,6 +37,5 @@ launcher_program = executable(
     dependency('gtk4', version: '>= 4.8', include_type: 'system'),
     dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
   ],
-  link_args: '-Wl,--warn-unresolved-symbols', # until every part of the engine has landed
   install: true,
 )

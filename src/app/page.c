@@ -3,7 +3,6 @@
 #include "app/application.h"
 #include "app/card-row.h"
 #include "app/model/view.h"
-#include "core/text.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -52,7 +51,7 @@ begin_note (SlwPage *self, const SlwSummaryNote *note)
       note->version != NULL ? slw_version_describe (note->version) : g_strdup (_("What’s New"));
 
   add_text (self, heading, "note-heading");
-  self->rest = g_strstrip (slw_text_printable (note->text));
+  self->rest = slw_note_describe (note);
 }
 
 /* Shows the next lines of the note, and returns how many bytes they were. */
@@ -167,6 +166,7 @@ slw_page_class_init (SlwPageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = slw_page_finalize;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class, SLW_RESOURCE_PATH "/page.ui");
   gtk_widget_class_bind_template_child (widget_class, SlwPage, position);
   gtk_widget_class_bind_template_child (widget_class, SlwPage, cards);

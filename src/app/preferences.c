@@ -135,7 +135,7 @@ show_component (GtkWidget *toggle, const SlwSummaryComponent *component, gboolea
   gtk_widget_set_name (toggle, component->id);
   gtk_switch_set_active (GTK_SWITCH (toggle), component->selected);
   gtk_widget_set_sensitive (toggle, !required);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (toggle), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+
   g_object_set (row_of (toggle), "title", name, "subtitle", note, NULL);
 }
 

@@ -154,6 +154,7 @@ slw_status_bar_class_init (SlwStatusBarClass *klass)
 
   g_type_ensure (SLW_TYPE_BAR_LAYOUT);
   gtk_widget_class_set_css_name (widget_class, "statusarea");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class, SLW_RESOURCE_PATH "/status-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, SlwStatusBar, advice);
   gtk_widget_class_bind_template_child (widget_class, SlwStatusBar, progress);

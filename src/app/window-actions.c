@@ -144,7 +144,8 @@ update (SlwWindow *window)
           situation->outcome != NULL && situation->outcome->set_aside_dir != NULL);
   enable (window, "help", situation->game->support_url != NULL);
   enable (window, "copy-report", situation->dir != NULL);
-  enable (window, "choose-folder", !situation->installed);
+  enable (window, "choose-folder",
+          !situation->installed && !slw_situation_is_under_way (situation));
   enable (window, "uninstall", slw_situation_allows (situation, SLW_COMMAND_UNINSTALL));
 }
 

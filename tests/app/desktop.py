@@ -17,7 +17,9 @@ from typing import Any, Self, TypeVar
 
 from gi.repository import Gio, GLib
 
-PATIENCE = 60  # seconds; only a failing test waits this long
+PATIENCE = int(
+    os.environ.get("SLIPWAY_TEST_PATIENCE", 60)
+)  # seconds; only a failing test waits this long
 A11Y_SERVICE = Path("/usr/share/dbus-1/services/org.a11y.Bus.service")
 BUS_CONFIG = """<busconfig>
   <type>{kind}</type>
@@ -75,6 +77,7 @@ class Desktop:
         self.env = {"XDG_RUNTIME_DIR": str(self.runtime_dir), "GDK_BACKEND": "x11"}
         with self._stack:
             screen = ["-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
+            screen += ["-fbdir", str(self.runtime_dir)]
             self.env["DISPLAY"] = ":" + self._first_line("Xvfb", "-displayfd", "1", *screen)
             self.system = self._start_bus("system", "")
 

@@ -50,6 +50,10 @@ class Node:
     def children(self) -> list["Node"]:
         return [Node(self.bus, *child) for child in self.call("Accessible.GetChildren")]
 
+    def actions(self) -> list[str]:
+        """Those that are enabled."""
+        return [name for name, _, _ in self.call("Action.GetActions")]
+
     def has(self, state: int) -> bool:
         return bool(self.call("Accessible.GetState")[0] >> state & 1)
 
@@ -81,7 +85,8 @@ class Screen:
     def look_up(self, name: str, role: str = "button", state: int = SENSITIVE) -> Node | None:
         for node in self.root.walk():
             with contextlib.suppress(GLib.Error):
-                if node.name == name and role in node.role and node.has(state):
+                # GTK 4.8 says a mnemonic label twice.
+                if node.name in (name, f"{name} {name}") and role in node.role and node.has(state):
                     return node
         return None
 
@@ -96,18 +101,31 @@ class Screen:
 
         def attempt() -> bool:
             for window in (w for app in self.root.children for w in app.children):
-                for number in range(window.get("Action", "NActions")):
-                    if window.call("Action.GetName", "i", number) == action:
-                        return bool(window.call("Action.DoAction", "i", number))
+                if action in (actions := window.actions()):
+                    return bool(window.call("Action.DoAction", "i", actions.index(action)))
             return False
 
         until(attempt, lambda: self._story(action))
 
-    def type(self, title: str, *keys: str) -> None:
-        """Presses keys in the window of that title."""
+    def focus(self, title: str) -> None:
         find = ["search", "--sync", "--onlyvisible", "--name", f"^{title}$"]
         self.desktop.run("xdotool", *find, "windowfocus", "--sync")
+
+    def type(self, title: str, *keys: str) -> None:
+        """Presses keys in the window of that title."""
+        self.focus(title)
         self.desktop.run("xdotool", "key", *keys)
+
+    def fill(self, text: str) -> None:
+        """Replaces the text of the entry that has the focus."""
+        until(
+            lambda: any(
+                node.call("EditableText.SetTextContents", "s", text)
+                for node in self.root.walk()
+                if node.role.startswith(("text", "entry")) and node.has(FOCUSED)
+            ),
+            lambda: self._story("an entry"),
+        )
 
     def _story(self, wanted: str) -> str:
         return f"{wanted!r} never came. The screen shows:\n{self.text()}"

@@ -6,8 +6,8 @@
 
 #define LATER N_("Try again in a few minutes. If it goes on, contact support.")
 #define OTHER_DRIVE N_("Install the game on another drive.")
-#define REPAIR N_("A repair may help. If it does not, send the support report to support.")
-#define SUPPORT N_("Copy the support report and send it to support.")
+#define REPAIR N_("A repair may help. If it does not, copy the report and contact support.")
+#define SUPPORT N_("Copy the report and contact support.")
 
 /* Codes with no row are those that only the studio meets. */
 static const SlwAdvice advice[SLW_N_ERRORS] = {

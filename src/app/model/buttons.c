@@ -24,6 +24,8 @@ offer_installed_version (SlwView *view, const SlwSituation *situation)
 
   if (slw_situation_is_damaged (situation))
     label = g_strdup (_("Play Anyway"));
+  else if (situation->state == SLW_STATE_CRASHED)
+    label = g_strdup (_("Try Again"));
   else if (version[0] == '\0' || g_utf8_strlen (version, -1) > MAX_VERSION_IN_LABEL)
     label = g_strdup (_("Play Installed Version"));
   else

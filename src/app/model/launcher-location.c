@@ -86,5 +86,9 @@ void
 slw_launcher_choose_dir (SlwLauncher *self, const char *picked)
 {
   self->play_when_ready = FALSE;
+  /* The offer for the last folder must not be accepted meanwhile. */
+  self->situation.agreed = FALSE;
+  slw_launcher_hold (self, SLW_STATE_CHECKING);
   find (self, picked, find_picked);
+  slw_launcher_refresh (self);
 }

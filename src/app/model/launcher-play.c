@@ -73,11 +73,11 @@ diagnose (GTask *task, gpointer source, gpointer data, GCancellable *cancellable
   g_autofree char *path = slw_log_dup_path (run->game, SLW_LOG_GAME);
 
   run->log = slw_log_dup_tail (path, LOG_LINES);
-  if (run->log == NULL || g_strchomp (run->log)[0] == '\0')
+  if (run->log == NULL && run->game->game_log != NULL)
     {
-      g_clear_pointer (&run->log, g_free);
-      if (run->game->game_log != NULL)
-        run->log = slw_log_dup_tail (run->game->game_log, LOG_LINES);
+      g_autofree char *own = g_canonicalize_filename (run->game->game_log, run->dir);
+
+      run->log = slw_log_dup_tail (own, LOG_LINES);
     }
   g_task_return_error (task, slw_launch_diagnose (run->game, run->status));
 }

@@ -160,9 +160,13 @@ describe_ready (const SlwSituation *situation)
 static void
 describe_rest (SlwView *view, const SlwSituation *situation, const char *title)
 {
+  g_autofree char *version = NULL;
+
   view->title = g_strdup (title);
-  if (situation->installed && situation->version != NULL)
-    view->detail = slw_version_describe (situation->version);
+  if (!situation->installed || situation->version == NULL)
+    return;
+  version = slw_text_printable (situation->version);
+  view->detail = g_strdup_printf (_("Version %s is installed"), version);
 }
 
 static void
@@ -259,6 +263,18 @@ slw_version_describe (const char *version)
   g_autofree char *printable = slw_text_printable (version);
 
   return g_strdup_printf (_("Version %s"), printable);
+}
+
+char *
+slw_note_describe (const SlwSummaryNote *note)
+{
+  g_autoptr (GRegex) item = g_regex_new ("^( *)[-*] ", G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr (GString) lines = g_string_new (note->text);
+  g_autofree char *text = NULL;
+
+  g_string_replace (lines, "\r\n", "\n", 0);
+  text = g_strstrip (slw_text_printable (lines->str));
+  return g_regex_replace (item, text, -1, 0, "\\1•  ", 0, NULL);
 }
 
 const char *

@@ -35,3 +35,6 @@ char *slw_version_describe (const char *version);
 
 /* What was being done when it failed: "Could not update the game". */
 const char *slw_failure_describe (const SlwSituation *situation);
+
+/* Its text, with the dashes and stars that begin a list's items turned into bullets. */
+char *slw_note_describe (const SlwSummaryNote *note);
