@@ -103,8 +103,8 @@ is_fetchable (GUri *uri)
   const char *host = g_uri_get_host (uri);
   const char *path = g_uri_get_path (uri);
 
-  /* GLib ends a host at ";", and then cannot join the parts again. */
-  if (path[0] != '/' && path[0] != '\0')
+  /* GLib parses "https://host;x" and "file:/.//x", and then cannot join the parts again. */
+  if ((path[0] != '/' && path[0] != '\0') || (!host && g_str_has_prefix (path, "//")))
     return FALSE;
   if (g_str_equal (scheme, "file"))
     return path[0] == '/';

@@ -157,8 +157,13 @@ take_token (Scanner *scanner, char c, GError **error)
 
   if (scanner->depth == 0 && (c != '{' || scanner->n_values > 0))
     return fail_syntax (scanner, error);
-  if (among_rows && scanner->row.line == 0 && c != ',' && c != ']')
-    scanner->row = (SlwJsonSpan){ .start = scanner->at, .line = scanner->line };
+  if (among_rows && c != ',' && c != ']')
+    {
+      /* Of two values with no comma between them, json-glib would keep one without a word. */
+      if (scanner->row.line != 0)
+        return fail_syntax (scanner, error);
+      scanner->row = (SlwJsonSpan){ .start = scanner->at, .line = scanner->line };
+    }
 
   switch (c)
     {

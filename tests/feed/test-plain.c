@@ -130,6 +130,7 @@ test_json_formats (void)
       "a " A " a;" },
     { "{\"files\":[\n{\"name\":\"a\",\"md5\":[1,2]}]}", "feed-invalid: Line 2 *MD5 of “a”*" },
     { "{\"files\":[\n\n{\"md5\":" A_INTEGERS "}]}", "feed-invalid: Line 3 *“name” is missing*" },
+    { "{\"files\":[{}\n{\"name\":\"a\",\"md5\":\"" A "\"}]}", "feed-invalid: Line 2 *" },
     { "{\"files\":[\n7]}", "feed-invalid: *line 2*" },
     { "{\"files\":[],\n\"files\":[]}", "feed-invalid: Line 2 *second list*" },
     { "{\"Platfrom\":\"iOS\",\"Version\":1.1,\"Assets\":[{\"HashName\":\"" A

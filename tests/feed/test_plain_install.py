@@ -1,10 +1,13 @@
 """Installing from each plain format: the whole cycle, and what they share with a native site."""
 
 import os
+import re
+
 from pathlib import Path
 
 import pytest
 from support import server as faults
+from support.machine import run_or_skip
 from support.plain import EVERY_FORMAT, WITH_DIGESTS, host, md5
 from support.trees import Program, differences, noise, read_tree, script, write_tree
 
@@ -251,3 +254,33 @@ def test_a_wrong_size_is_never_held_against_a_file(studio, player):
     host(studio, {"a": noise(50_000), "b": b"1"})
     player.run("update")
     assert not differences(player.tree(), {"a": noise(50_000), "b": b"1"})
+
+
+@pytest.mark.formats("version-txt")
+def test_the_manifest_is_saved_last(studio, player, tmp_path):
+    trace = tmp_path / "trace"
+    run_or_skip("strace", "true")
+    host(studio, {"a.ab": b"1", "z/z.ab": b"2", "zz.ab": b"3"})
+    traced = player.under("strace", "-f", "-o", trace, "-e", "trace=/^rename")
+    traced.with_env(ASAN_OPTIONS="detect_leaks=0").run("update")
+    moved_in = re.findall(r'rename.*, "([^"]*\.(?:ab|txt))"', trace.read_text())
+    assert len(moved_in) == 4 and moved_in[-1] == "version.txt"
+
+
+@pytest.mark.formats("filelist")
+def test_a_short_reply_is_not_taken_for_a_file_without_a_digest(studio, player, server):
+    host(studio, {"a.ab": noise(9000)})
+    server.inject(faults.drop(100), "a.ab", times=1, method="GET")
+    player.run("update")
+    assert not differences(player.tree(), {"a.ab": noise(9000)})
+
+
+@pytest.mark.formats("server-info")
+def test_the_notes_are_those_since_the_installed_set(studio, player, tmp_path):
+    for number in (1, 2, 3):
+        (tmp_path / "notes").write_text(f"Note {number} & more")
+        studio.publish({"a": b"%d" % number}, "--notes", tmp_path / "notes")
+        if number == 1:
+            player.run("update")
+    notes = [note["text"] for note in player.json("check")["notes"]]
+    assert notes == ["Note 3 & more", "Note 2 & more"]
