@@ -129,8 +129,8 @@ elect (Ballot *ballot, const SlwDisplaced *displaced, SlwAudience audience, gsiz
       Vote next = g_array_index (votes, Vote, i);
       SlwPiece *piece = slw_release_piece (ballot->old, next.piece);
 
-      if (piece->size <= room && slw_displaced_offers (displaced, next.piece, audience)
-          && g_hash_table_add (taken, &piece->digest))
+      next.piece = slw_displaced_find (displaced, next.piece, audience);
+      if (next.piece != SLW_NONE && piece->size <= room && g_hash_table_add (taken, &piece->digest))
         {
           room -= piece->size;
           g_array_index (votes, Vote, count++) = next;

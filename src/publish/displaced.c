@@ -14,8 +14,8 @@ typedef struct
 {
   guint64 offset; /* in the scratch file */
   gboolean unpacked;
-  gboolean dependable; /* some file that players leave alone holds it */
-  SlwAudience owners;
+  guint32 holder;     /* its piece that the most players have, or SLW_NONE */
+  SlwAudience owners; /* of that piece */
   const SlwDigest *digest;
 } Chunk;
 
@@ -166,7 +166,7 @@ list_chunks (SlwDisplaced *displaced)
       for (guint32 n = 0; n < frame->n_yields; n++)
         {
           SlwPiece *piece = slw_release_piece (old, frame->yields[n].piece);
-          Chunk chunk = { .offset = total, .digest = &piece->digest };
+          Chunk chunk = { .offset = total, .holder = SLW_NONE, .digest = &piece->digest };
 
           if (slw_draft_find (displaced->draft, &piece->digest) != SLW_NONE)
             continue;
@@ -180,7 +180,7 @@ list_chunks (SlwDisplaced *displaced)
 }
 
 static void
-find_owners (SlwDisplaced *displaced)
+find_holders (SlwDisplaced *displaced)
 {
   const SlwRelease *old = displaced->old;
 
@@ -199,8 +199,11 @@ find_owners (SlwDisplaced *displaced)
         continue;
 
       audience = slw_draft_get_audience (displaced->draft, path);
-      chunk->owners = chunk->dependable ? slw_audience_join (chunk->owners, audience) : audience;
-      chunk->dependable = TRUE;
+      if (chunk->holder == SLW_NONE || (audience == 0 && chunk->owners != 0))
+        {
+          chunk->holder = piece;
+          chunk->owners = audience;
+        }
     }
 }
 
@@ -219,7 +222,7 @@ slw_displaced_load (const SlwDraft *draft, const SlwRelease *old, const SlwStore
   g_mutex_init (&displaced->table_lock);
 
   total = list_chunks (displaced);
-  find_owners (displaced);
+  find_holders (displaced);
   displaced->table_bits = MIN (g_bit_storage (total / MIN_SPACING) + 2, MAX_TABLE_BITS);
   displaced->table = g_new0 (guint64, (gsize) 1 << displaced->table_bits);
   displaced->threshold = G_MAXUINT64 / MAX (total >> (MAX_TABLE_BITS - 1), MIN_SPACING);
@@ -243,13 +246,16 @@ slw_displaced_free (SlwDisplaced *displaced)
   g_free (displaced);
 }
 
-gboolean
-slw_displaced_offers (const SlwDisplaced *displaced, guint32 piece, SlwAudience audience)
+guint32
+slw_displaced_find (const SlwDisplaced *displaced, guint32 piece, SlwAudience audience)
 {
   const Chunk *chunk = find_chunk (displaced, piece);
 
-  return chunk != NULL && chunk->unpacked && chunk->dependable
-         && (chunk->owners == 0 || (audience != 0 && (audience & ~chunk->owners) == 0));
+  if (chunk == NULL || !chunk->unpacked)
+    return SLW_NONE;
+  if (chunk->owners != 0 && (audience == 0 || (audience & ~chunk->owners) != 0))
+    return SLW_NONE;
+  return chunk->holder;
 }
 
 GBytes *

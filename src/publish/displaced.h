@@ -14,8 +14,9 @@ SlwDisplaced *slw_displaced_load (const SlwDraft *draft, const SlwRelease *old,
 void slw_displaced_free (SlwDisplaced *displaced);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwDisplaced, slw_displaced_free)
 
-/* Whether the old release's @piece is among them, and everyone in @audience has it on disk. */
-gboolean slw_displaced_offers (const SlwDisplaced *displaced, guint32 piece, SlwAudience audience);
+/* A piece like the old release's @piece that is among them, and that everyone in @audience has on
+ * disk; or SLW_NONE. */
+guint32 slw_displaced_find (const SlwDisplaced *displaced, guint32 piece, SlwAudience audience);
 
 /* Old pieces (guint32), once for each fingerprint that they share with @data. */
 GArray *slw_displaced_match (const SlwDisplaced *displaced, const guint8 *data, gsize size);

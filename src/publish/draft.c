@@ -36,9 +36,10 @@ describe_piece (SlwDraft *draft, guint32 number, SlwDraftPiece piece)
   draft->pieces[number] = piece;
   if (!piece.repeats)
     g_hash_table_insert (draft->firsts, digest, GUINT_TO_POINTER (number + 1));
-  else
-    draft->pieces[first].audience =
-        slw_audience_join (draft->pieces[first].audience, piece.audience);
+  else if (piece.audience == 0)
+    draft->pieces[first].audience = 0;
+  else if (draft->pieces[first].audience != 0)
+    draft->pieces[first].audience |= piece.audience;
 }
 
 static void

@@ -12,12 +12,6 @@
  * frame has one audience. */
 typedef guint64 SlwAudience;
 
-static inline SlwAudience
-slw_audience_join (SlwAudience a, SlwAudience b)
-{
-  return a == 0 || b == 0 ? 0 : a | b;
-}
-
 typedef struct
 {
   guint32 file;
