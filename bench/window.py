@@ -30,7 +30,7 @@ WIDTH, HEIGHT = 1280, 800
 PROBE_X, PROBE_Y = 450, 645  # inside both windows, and light in both
 REPEATS = 11
 IDLE_SECONDS = 10
-RENDERERS = {
+RENDERERS: dict[str, dict[str, str]] = {
     "default": {},
     "no GL": {"GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable", "GDK_DISABLE": "gl"},
 }

@@ -4,6 +4,7 @@
 #include "app/instance.h"
 #include "app/model/paths.h"
 #include "app/model/settings.h"
+#include "app/network.h"
 #include "app/welcome.h"
 #include "app/window.h"
 #include "config.h"
@@ -62,6 +63,7 @@ on_claimed (GApplication *application, gboolean first)
       self->launcher = slw_launcher_new (self->game, settings);
       g_signal_connect_object (self->launcher, "notify::busy", G_CALLBACK (hold_while_busy), self,
                                G_CONNECT_SWAPPED);
+      slw_network_attach (self->launcher);
       slw_launcher_start (self->launcher, self->dir);
 
       window = slw_window_new (GTK_APPLICATION (self), self->launcher);
@@ -154,6 +156,8 @@ slw_application_startup (GApplication *application)
   GtkApplication *self = GTK_APPLICATION (application);
   g_autofree char *icons = slw_paths_dup (SLW_PATH_ICONS);
 
+  /* On X11 it becomes the window's class, by which a dock finds the desktop file. */
+  g_set_prgname (APP_ID);
   G_APPLICATION_CLASS (slw_application_parent_class)->startup (application);
 
   prefer_cairo (gdk_display_get_default ());

@@ -7,29 +7,6 @@
 #define COOKIE_KEY "slw-inhibit-cookie"
 
 static void
-on_network_changed (GNetworkMonitor *monitor, GParamSpec *pspec, SlwLauncher *launcher)
-{
-  slw_launcher_set_network (launcher, g_network_monitor_get_network_available (monitor),
-                            g_network_monitor_get_network_metered (monitor));
-}
-
-/* Making the monitor waits for NetworkManager. Its signals still come on the main context. */
-static void
-make_monitor (GTask *task, gpointer launcher, gpointer data, GCancellable *cancellable)
-{
-  g_task_return_pointer (task, g_network_monitor_get_default (), NULL);
-}
-
-static void
-on_monitor_made (GObject *launcher, GAsyncResult *result, gpointer data)
-{
-  GNetworkMonitor *monitor = g_task_propagate_pointer (G_TASK (result), NULL);
-
-  g_signal_connect_object (monitor, "notify", G_CALLBACK (on_network_changed), launcher, 0);
-  on_network_changed (monitor, NULL, SLW_LAUNCHER (launcher));
-}
-
-static void
 on_working_changed (SlwLauncher *launcher, GParamSpec *pspec, GtkWindow *window)
 {
   GtkApplication *application = GTK_APPLICATION (g_application_get_default ());
@@ -84,11 +61,6 @@ on_announce (SlwLauncher *launcher, const char *title, const char *body, GtkWind
 void
 slw_desktop_attach (GtkWindow *window, SlwLauncher *launcher)
 {
-  g_autoptr (GTask) task = g_task_new (launcher, NULL, on_monitor_made, NULL);
-
-  g_task_set_source_tag (task, slw_desktop_attach);
-  g_task_run_in_thread (task, make_monitor);
-
   g_signal_connect_object (launcher, "notify::working", G_CALLBACK (on_working_changed), window, 0);
   g_signal_connect_object (launcher, "notify::percent", G_CALLBACK (on_percent_changed),
                            gtk_window_get_application (window), 0);

@@ -1,5 +1,5 @@
-/* The launcher's dealings with the desktop: it hears of the network, keeps the computer awake while
- * it works, shows progress on the dock, and notifies a player who is looking elsewhere. */
+/* The launcher's dealings with the desktop: it keeps the computer awake while it works, shows
+ * progress on the dock, and notifies a player who is looking elsewhere. */
 #pragma once
 
 #include "app/model/launcher.h"

@@ -13,6 +13,7 @@ launcher_program = executable(
     'desktop.c',
     'instance.c',
     'main.c',
+    'network.c',
     'page.c',
     'preferences.c',
     'status-bar.c',

@@ -111,7 +111,7 @@ class Desktop:
         """Starts python-dbusmock with `words`, and waits until it owns `name`."""
         kind = "--system" if bus is self.system else "--session"
         self.spawn("/usr/bin/python3", "-m", "dbusmock", kind, *words, stdout=subprocess.DEVNULL)
-        until(lambda: bus.ask_daemon("NameHasOwner", "s", name), lambda: f"no mock of {name}")
+        until(lambda: bool(bus.ask_daemon("NameHasOwner", "s", name)), lambda: f"no mock of {name}")
 
     def _first_line(self, *argv: str) -> str:
         quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "env": {"G_DEBUG": ""}}

@@ -126,7 +126,9 @@ test_progress (void)
       "Waiting for the network | 140.5 MB of 342.6 MB · Resumes by itself | Play 1.4 | Cancel | Retry Now");
 
   situation.state = SLW_STATE_COMMITTING;
-  situation.reading = (SlwReading){ .sample = { SLW_PHASE_FINISHING, 9, 9 }, .fraction = 1 };
+  situation.reading =
+      (SlwReading){ .sample = { .phase = SLW_PHASE_FINISHING, .done = 9, .total = 9 },
+                    .fraction = 1 };
   assert_bar (&situation, "Finishing | Play");
 }
 

@@ -15,6 +15,7 @@ typedef struct
   const SlwSummary *choices;
   int percent;
   gboolean working;
+  gboolean minds_metering;
   gboolean hidden;
   gboolean busy;
 } SlwShown;
@@ -61,7 +62,7 @@ void slw_launcher_stage (SlwLauncher *self);
 void slw_launcher_hold (SlwLauncher *self, SlwState state);
 void slw_launcher_resume (SlwLauncher *self);
 gboolean slw_launcher_must_wait_for_unmetered (SlwLauncher *self);
-void slw_launcher_take_result (gpointer self, SlwStepResult *result);
+void slw_launcher_take_result (gpointer data, SlwStepResult *result);
 
 /* launcher-commands.c */
 void slw_launcher_run (SlwLauncher *self, SlwCommand command);

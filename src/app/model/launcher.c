@@ -38,6 +38,7 @@ static const struct
   { "choices", KIND_POINTER, MEMBER (choices) },
   { "percent", KIND_INT, MEMBER (percent) },
   { "working", KIND_BOOLEAN, MEMBER (working) },
+  { "minds-metering", KIND_BOOLEAN, MEMBER (minds_metering) },
   { "hidden", KIND_BOOLEAN, MEMBER (hidden) },
   { "busy", KIND_BOOLEAN, MEMBER (busy) },
 };
@@ -71,6 +72,9 @@ describe (SlwLauncher *self)
     .percent = fetching ? (int) (situation->reading.fraction * 100) : -1,
     .working =
         state == SLW_STATE_STAGING || state == SLW_STATE_COMMITTING || state == SLW_STATE_VERIFYING,
+    .minds_metering = slw_situation_allows (situation, SLW_COMMAND_ACCEPT)
+                      || (situation->agreed && slw_situation_is_under_way (situation)
+                          && state != SLW_STATE_PAUSED),
     .hidden = situation->playing && self->hides,
     .busy = slw_worker_is_busy (self->worker),
   };

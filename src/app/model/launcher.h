@@ -9,7 +9,8 @@
  *   choices         a pointer to the summary that lists channels, versions and components
  *   percent         of the download that runs, or -1
  *   working         files are being fetched, checked or written: the computer should stay awake
- *   hidden          the game has the screen
+ *   minds-metering  what happens next depends on whether the connection is metered
+ *   hidden           the game has the screen
  *   busy            a step runs, which the process should wait for before it ends
  *
  * The signal "announce" (const char *title, const char *body) tells that a download or a repair
