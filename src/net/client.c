@@ -204,12 +204,18 @@ trust_authorities (SlwClient *client, SoupSession *session, GError **error)
   return TRUE;
 }
 
+/* The serial session works beside a multiplexed connection. */
+static guint
+get_limit (gboolean serial)
+{
+  return serial ? SLW_MAX_CONNECTIONS - 1 : SLW_MAX_CONNECTIONS;
+}
+
 static SoupSession *
 get_session (SlwClient *client, gboolean serial)
 {
   SoupSession **session = serial ? &client->serial_session : &client->session;
-  /* The serial session works beside a multiplexed connection. */
-  int limit = serial ? SLW_MAX_CONNECTIONS - 1 : SLW_MAX_CONNECTIONS;
+  guint limit = get_limit (serial);
 
   if (*session == NULL)
     {
@@ -255,9 +261,13 @@ network_event (SoupMessage *message, GSocketClientEvent event, GIOStream *stream
   else if (event == G_SOCKET_CLIENT_TLS_HANDSHAKING && link->serial)
     g_tls_connection_set_advertised_protocols (G_TLS_CONNECTION (stream),
                                                (const char *[]){ "http/1.1", NULL });
-  else if (event == G_SOCKET_CLIENT_TLS_HANDSHAKED && connection != NULL)
-    connection->multiplexed =
-        g_strcmp0 (g_tls_connection_get_negotiated_protocol (G_TLS_CONNECTION (stream)), "h2") == 0;
+  else if (event == G_SOCKET_CLIENT_TLS_HANDSHAKED && !link->serial && connection != NULL)
+    {
+      const char *protocol = g_tls_connection_get_negotiated_protocol (G_TLS_CONNECTION (stream));
+
+      connection->multiplexed = g_strcmp0 (protocol, "h2") == 0;
+      link->server->protocol = connection->multiplexed ? PROTOCOL_MULTIPLEXED : PROTOCOL_SERIAL;
+    }
 }
 
 static void
@@ -277,19 +287,16 @@ sent (GObject *session, GAsyncResult *result, gpointer data)
     }
 
   if (body != NULL && !link->serial)
-    {
-      link->client->multiplexing = soup_message_get_http_version (message) == SOUP_HTTP_2_0;
-      link->server->protocol = link->client->multiplexing ? PROTOCOL_MULTIPLEXED : PROTOCOL_SERIAL;
-    }
+    link->client->multiplexing = link->server->protocol == PROTOCOL_MULTIPLEXED;
   link->callback (body, error, link->data);
 }
 
 /* libsoup opens one connection at a time, in case the next can share it, unless it is told not to.
  */
 static void
-count_serial_request (SoupMessage *message, Server *server)
+count_serial_request (SoupMessage *message, Server *server, gboolean serial)
 {
-  if (server->busy++ >= server->open && server->open < SLW_MAX_CONNECTIONS)
+  if (server->busy++ >= server->open && server->open < get_limit (serial))
     {
       soup_message_add_flags (message, SOUP_MESSAGE_NEW_CONNECTION);
       server->open++;
@@ -316,7 +323,7 @@ slw_client_send (SlwClient *client, const SlwRequest *request, GCancellable *can
     bounded.length = FIRST_PART;
   message = slw_message_new (&bounded);
   if (!shares)
-    count_serial_request (message, server);
+    count_serial_request (message, server, serial);
 
   link = g_new (Link, 1);
   *link = (Link){ client, server, serial, !shares, g_object_ref (cancellable), callback, data };

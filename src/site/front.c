@@ -183,17 +183,12 @@ fetch_named (SlwSite *site, const char *name, guint64 seen_serial, SlwFront *fro
   return fetched;
 }
 
-gboolean
-slw_site_fetch_front (SlwSite *site, guint64 seen_serial, SlwFront *front,
-                      GCancellable *cancellable, GError **error)
+static gboolean
+search_folder (SlwSite *site, GStrv names, guint64 seen_serial, SlwFront *front,
+               GCancellable *cancellable, GError **error)
 {
-  g_auto (GStrv) names = slw_site_find_mirrors (site, error);
-  g_autofree char *shown = NULL;
-
-  if (names == NULL)
-    return FALSE;
-  if (names[1] == NULL)
-    return fetch_named (site, names[0], seen_serial, front, cancellable, error);
+  g_autoptr (GError) reason = NULL;
+  g_autofree char *shown = slw_address_describe (slw_site_mirror (site, 0)->given);
 
   for (guint i = 0; names[i] != NULL; i++)
     {
@@ -201,12 +196,32 @@ slw_site_fetch_front (SlwSite *site, guint64 seen_serial, SlwFront *front,
 
       if (fetch_named (site, names[i], seen_serial, front, cancellable, &failure))
         return TRUE;
-      if (!g_error_matches (failure, SLW_ERROR, SLW_ERROR_NOT_FOUND))
+      if (g_error_matches (failure, SLW_ERROR, SLW_ERROR_NOT_FOUND))
+        continue;
+      /* Many games keep just a number in version.txt, and the list under another name. */
+      if (!g_error_matches (failure, SLW_ERROR, SLW_ERROR_FEED_INVALID))
         {
           g_propagate_error (error, g_steal_pointer (&failure));
           return FALSE;
         }
+      if (reason == NULL)
+        reason = g_steal_pointer (&failure);
     }
-  shown = slw_address_describe (slw_site_mirror (site, 0)->given);
-  return slw_fail (error, SLW_ERROR_NOT_FOUND, _ ("There is no feed in %s."), shown);
+
+  if (reason == NULL)
+    return slw_fail (error, SLW_ERROR_NOT_FOUND, _ ("There is no feed in %s."), shown);
+  g_propagate_error (error, g_steal_pointer (&reason));
+  return FALSE;
+}
+
+gboolean
+slw_site_fetch_front (SlwSite *site, guint64 seen_serial, SlwFront *front,
+                      GCancellable *cancellable, GError **error)
+{
+  g_auto (GStrv) names = slw_site_find_mirrors (site, error);
+
+  if (names == NULL)
+    return FALSE;
+  return names[1] == NULL ? fetch_named (site, names[0], seen_serial, front, cancellable, error)
+                          : search_folder (site, names, seen_serial, front, cancellable, error);
 }

@@ -10,6 +10,8 @@
  * spreads the first ones over the list, which makes their average a fair estimate. */
 #define STRIDE G_GUINT64_CONSTANT (2654435761)
 
+#define RANGE_TRIES 10
+
 /* The values of the site's table. */
 enum
 {
@@ -34,6 +36,7 @@ typedef struct
   gint64 last_start; /* or 0 */
   gboolean no_head;  /* the server refuses it */
   gboolean ignores_ranges;
+  gboolean telling; /* the file had more than the byte that was asked for */
 } Survey;
 
 typedef struct
@@ -109,7 +112,8 @@ replied (SlwJob *job, const SlwReply *reply)
   Probe *probe = (Probe *) job;
 
   probe->answered = TRUE;
-  survey->ignores_ranges = !reply->partial && reply->total > 1;
+  survey->ignores_ranges = !reply->partial;
+  survey->telling = reply->total > 1;
   if (survey->purpose != FOR_RANGES)
     record (survey, probe->source, reply);
   return FALSE;
@@ -293,14 +297,15 @@ slw_site_tag_pieces (SlwSite *site, SlwRelease *release, GCancellable *cancellab
 gboolean
 slw_site_ignores_ranges (SlwSite *site, const SlwRelease *release, GCancellable *cancellable)
 {
-  g_autoptr (GPtrArray) sources = g_ptr_array_new ();
-  Survey survey = survey_for (site, FOR_RANGES, NULL, sources, cancellable);
-  SlwSource *largest = slw_release_source (release, 0);
+  for (guint i = 0; i < MIN (release->sources->len, RANGE_TRIES); i++)
+    {
+      g_autoptr (GPtrArray) sources = g_ptr_array_new ();
+      Survey survey = survey_for (site, FOR_RANGES, NULL, sources, cancellable);
 
-  for (guint i = 1; i < release->sources->len; i++)
-    if (slw_source_cost (slw_release_source (release, i)) > slw_source_cost (largest))
-      largest = slw_release_source (release, i);
-  g_ptr_array_add (sources, largest);
-  slw_batch_run (&survey.batch, NULL);
-  return survey.ignores_ranges;
+      g_ptr_array_add (sources, slw_release_source (release, i));
+      slw_batch_run (&survey.batch, NULL);
+      if (survey.telling)
+        return survey.ignores_ranges;
+    }
+  return FALSE;
 }

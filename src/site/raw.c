@@ -15,7 +15,9 @@
 #define UNKNOWN_WEIGHT (32 * 1024)
 /* Less than this is not worth keeping for another day. */
 #define MIN_KEPT (16 * 1024)
-/* Bounds a body whose size neither the feed nor the server has stated. */
+/* A body whose size neither the feed nor the server has stated is broken off at the first of these,
+ * to ask for the rest as a range, whose reply has the size. Failing that, it ends at the second. */
+#define DOUBTFUL_SIZE ((guint64) 16 * 1024 * 1024)
 #define MAX_UNSTATED_SIZE ((guint64) 2 * 1000 * 1000 * 1000)
 
 typedef struct
@@ -32,6 +34,7 @@ typedef struct
   guint64 skip; /* of the reply, which starts too early */
   char *validator;
   gboolean complete;
+  gboolean doubted;
   GByteArray *buffer;
 
   /* A worker owns these while it has the work. */
@@ -173,7 +176,7 @@ get_limit (const Raw *raw)
   /* The length from HEAD may be that of an earlier version. */
   if (raw->source->length != SLW_SIZE_UNKNOWN)
     return 2 * MIN (raw->source->length, SLW_MAX_RELEASE_SIZE) + BULK_SIZE;
-  return MAX_UNSTATED_SIZE;
+  return raw->doubted || raw->job.gzipped ? MAX_UNSTATED_SIZE : DOUBTFUL_SIZE;
 }
 
 static void
@@ -227,7 +230,10 @@ received (SlwJob *job, const guint8 *bytes, gsize size)
 
   if (skipped + taken == size)
     return TRUE;
-  if (raw->position != raw->size)
+  raw->complete = FALSE;
+  if (limit == DOUBTFUL_SIZE && !raw->doubted)
+    raw->doubted = TRUE;
+  else if (raw->position != raw->size)
     fail_too_long (raw);
   return FALSE;
 }
@@ -275,6 +281,7 @@ settle (SlwJob *job)
     {
       restart (raw);
       raw->furthest = 0;
+      raw->doubted = FALSE;
     }
   raw->complete = FALSE;
   return SLW_JOB_ASK;

@@ -76,6 +76,6 @@ GBytes *slw_site_fetch_object (SlwSite *site, const SlwObject *object, GCancella
 gboolean slw_site_tag_pieces (SlwSite *site, SlwRelease *release, GCancellable *cancellable,
                               GError **error);
 
-/* Whether the server sends all of the largest source when asked for its first byte. */
+/* Whether the server sends all of a source when asked for its first byte. */
 gboolean slw_site_ignores_ranges (SlwSite *site, const SlwRelease *release,
                                   GCancellable *cancellable);

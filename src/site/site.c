@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/path.h"
+#include "core/typed.h"
 #include "feed/plain/plain.h"
 #include "net/address.h"
 #include "site/retry.h"
@@ -136,7 +137,10 @@ slw_site_find_mirrors (SlwSite *site, GError **error)
   if (!slw_site_is_signed (site))
     {
       g_auto (GStrv) usual = slw_plain_dup_usual_paths (site->game->platform);
+      g_autofree char *own = site->bundled ? slw_typed_dup_file_name (site->game->feed) : NULL;
 
+      if (own != NULL)
+        g_strv_builder_add (names, own);
       g_strv_builder_addv (names, (const char **) usual);
     }
   return g_strv_builder_end (names);

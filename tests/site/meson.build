@@ -1,0 +1,1 @@
+engine_tests += ['site/address', 'site/retry', 'site/window']

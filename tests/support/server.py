@@ -29,6 +29,8 @@ from email.message import Message
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
+from support.machine import wait_until
+
 
 @dataclass
 class Request:
@@ -41,6 +43,7 @@ class Request:
     connection: int  # the client's port
     status: int = 0
     sent: int = 0
+    time: float = field(default_factory=time.monotonic)
 
 
 @dataclass
@@ -176,6 +179,16 @@ def other_range(shift: int) -> Fault:
     def apply(reply: Reply) -> None:
         if reply.status == 206:
             reply.set_range(max(reply.offset + shift, 0), reply.offset + reply.length - 1)
+
+    return apply
+
+
+def short_range(most: int) -> Fault:
+    """Answers a range with no more than its first `most` bytes, and says so truly."""
+
+    def apply(reply: Reply) -> None:
+        if reply.status == 206:
+            reply.set_range(reply.offset, reply.offset + min(reply.length, most) - 1)
 
     return apply
 
@@ -316,11 +329,7 @@ class Server:
         return sum(request.sent for request in self.requests(pattern))
 
     def wait_for_bytes(self, count: int, pattern: str = "*", timeout: float = 60) -> None:
-        deadline = time.monotonic() + timeout
-        while self.sent(pattern) < count:
-            if time.monotonic() > deadline:
-                raise TimeoutError(f"only {self.sent(pattern)} of {count} bytes were sent")
-            time.sleep(0.01)
+        wait_until(lambda: self.sent(pattern) >= count, timeout)
 
     def _answer(self, request: Request) -> Reply:
         reply = _look_up(self.root, request)
@@ -450,7 +459,8 @@ class _Handler(http.server.BaseHTTPRequestHandler):
                 raise ConnectionAbortedError("the file shrank")
             done += len(block)
             yield block
-        while reply.endless:
+        self.close_connection |= reply.endless
+        while reply.endless and reply.drop_at is None:
             yield b"x" * (1 << 16)
 
     def _hold(self, reply: Reply) -> bool:
