@@ -88,7 +88,7 @@ run (SlwCli *cli, GError **error)
   tell_damage (cli, audit);
   if (damaged > 0)
     {
-      slw_cli_print (cli, _ ("Upload them again, in binary mode if you use FTP."));
+      slw_cli_print (cli, _("Upload them again, in binary mode if you use FTP."));
       cli->status = SLW_EXIT_DAMAGE;
     }
   tell_warnings (cli, audit);
@@ -97,7 +97,7 @@ run (SlwCli *cli, GError **error)
 
 const SlwVerb slw_verb_audit = {
   .name = "audit",
-  .summary = N_ ("Check the live site as a player would."),
+  .summary = N_("Check the live site as a player would."),
   .needs = SLW_NEEDS_FEED,
   .run = run,
 };

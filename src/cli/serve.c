@@ -9,10 +9,10 @@ static int port = 8080;
 static char *rate_text;
 
 static const GOptionEntry options[] = {
-  { "port", 0, 0, G_OPTION_ARG_INT, &port, N_ ("The port, or 0 for any free one (default: 8080)"),
-    N_ ("PORT") },
+  { "port", 0, 0, G_OPTION_ARG_INT, &port, N_("The port, or 0 for any free one (default: 8080)"),
+    N_("PORT") },
   { "rate", 0, 0, G_OPTION_ARG_STRING, &rate_text,
-    N_ ("Send at most this many bytes a second, such as 500k or 2M"), N_ ("RATE") },
+    N_("Send at most this many bytes a second, such as 500k or 2M"), N_("RATE") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -34,14 +34,14 @@ run (SlwCli *cli, GError **error)
   guint64 rate;
 
   if (port < 0 || port > G_MAXUINT16)
-    return slw_fail (error, SLW_ERROR_USAGE, _ ("The port must be a number from 0 to 65535."));
+    return slw_fail (error, SLW_ERROR_USAGE, _("The port must be a number from 0 to 65535."));
   if (!slw_rate_parse (rate_text, &rate, error))
     return FALSE;
   server = slw_server_start (cli->arguments[0], (guint16) port, rate, error);
   if (server == NULL)
     return FALSE;
 
-  slw_cli_print (cli, _ ("Serving %s at %s"), cli->arguments[0], slw_server_get_url (server));
+  slw_cli_print (cli, _("Serving %s at %s"), cli->arguments[0], slw_server_get_url (server));
   json_object_set_string_member (cli->result, "url", slw_server_get_url (server));
   slw_cli_print_result (cli);
   wait_for_interrupt (cli->cancellable);
@@ -50,7 +50,7 @@ run (SlwCli *cli, GError **error)
 
 const SlwVerb slw_verb_serve = {
   .name = "serve",
-  .summary = N_ ("Serve a site on this computer, for testing."),
+  .summary = N_("Serve a site on this computer, for testing."),
   .synopsis = "SITE",
   .min_arguments = 1,
   .max_arguments = 1,

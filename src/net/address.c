@@ -71,7 +71,7 @@ slw_address_parse (const char *text, GError **error)
   GUri *uri = join (NULL, text, FALSE);
 
   if (uri == NULL)
-    slw_fail (error, SLW_ERROR_GAME_FILE, _ ("The feed’s address is not a valid URL."));
+    slw_fail (error, SLW_ERROR_GAME_FILE, _("The feed’s address is not a valid URL."));
   return uri;
 }
 
@@ -84,7 +84,7 @@ slw_address_resolve (GUri *feed, const char *reference, GError **error)
     {
       g_autofree char *shown = g_strndup (reference, strcspn (reference, "?"));
 
-      slw_fail (error, SLW_ERROR_INSECURE, _ ("The feed names “%s”, which is not a web address."),
+      slw_fail (error, SLW_ERROR_INSECURE, _("The feed names “%s”, which is not a web address."),
                 shown);
     }
   return uri;
@@ -97,12 +97,11 @@ slw_address_follow (GUri *from, const char *location, gboolean needs_protection,
   g_autofree char *shown = slw_address_describe (from);
 
   if (uri == NULL)
-    slw_fail (error, SLW_ERROR_SERVER, _ ("%s redirects to something that is not a web address."),
+    slw_fail (error, SLW_ERROR_INSECURE, _("%s redirects to something that is not a web address."),
               shown);
   else if (needs_protection && slw_address_is_https (from) && !slw_address_is_https (uri))
     slw_fail (error, SLW_ERROR_INSECURE,
-              _ ("%s redirects from HTTPS to HTTP, which is not safe for an unsigned feed."),
-              shown);
+              _("%s redirects from HTTPS to HTTP, which is not safe for an unsigned feed."), shown);
   else
     return g_steal_pointer (&uri);
   return NULL;
@@ -130,7 +129,7 @@ slw_address_check_protected (GUri *uri, GError **error)
   shown = slw_address_describe (uri);
   return slw_fail (
       error, SLW_ERROR_INSECURE,
-      _ ("%s is not signed and does not use HTTPS, so anyone on the network could change it. Use HTTPS, or set AllowInsecure=true in the game file."),
+      _("%s is not signed and does not use HTTPS, so anyone on the network could change it. Use HTTPS, or set AllowInsecure=true in the game file."),
       shown);
 }
 

@@ -197,7 +197,7 @@ trust_authorities (SlwClient *client, SoupSession *session, GError **error)
       client->authorities = g_tls_file_database_new (path, &cause);
       if (client->authorities == NULL)
         return slw_fail (error, SLW_ERROR_TLS,
-                         _ ("Could not read the certificates that SSL_CERT_FILE names: %s"),
+                         _("Could not read the certificates that SSL_CERT_FILE names: %s"),
                          cause->message);
     }
   soup_session_set_tls_database (session, client->authorities);

@@ -22,13 +22,13 @@ slw_local_open (const SlwRequest *request, SlwReply *reply, GError **error)
 
   if (fd < 0 && errno != ENOENT && errno != ENOTDIR)
     {
-      slw_fail_errno (error, _ ("Could not read %s"), shown);
+      slw_fail_errno (error, _("Could not read %s"), shown);
       return NULL;
     }
   if (fd < 0 || fstat (fd, &info) != 0 || !S_ISREG (info.st_mode)
       || lseek (fd, (off_t) request->offset, SEEK_SET) < 0)
     {
-      slw_fail (error, SLW_ERROR_NOT_FOUND, _ ("There is no file %s."), shown);
+      slw_fail (error, SLW_ERROR_NOT_FOUND, _("There is no file %s."), shown);
       return NULL;
     }
 

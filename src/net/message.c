@@ -136,30 +136,30 @@ fail_status (const SlwReply *reply, GError **error)
     {
     case SOUP_STATUS_NOT_FOUND:
     case SOUP_STATUS_GONE:
-      return slw_fail (error, SLW_ERROR_NOT_FOUND, _ ("The server does not have %s (HTTP %u)."),
+      return slw_fail (error, SLW_ERROR_NOT_FOUND, _("The server does not have %s (HTTP %u)."),
                        shown, reply->status);
     case SOUP_STATUS_FORBIDDEN: /* object stores say this of a missing file */
       return slw_fail (error, SLW_ERROR_NOT_FOUND,
-                       _ ("The server does not have %s, or refuses access to it (HTTP %u)."), shown,
+                       _("The server does not have %s, or refuses access to it (HTTP %u)."), shown,
                        reply->status);
     case SOUP_STATUS_UNAUTHORIZED:
       return slw_fail (error, SLW_ERROR_SERVER,
-                       _ ("The server wants a valid user name and password for %s (HTTP %u)."),
+                       _("The server wants a valid user name and password for %s (HTTP %u)."),
                        shown, reply->status);
     case SOUP_STATUS_PROXY_AUTHENTICATION_REQUIRED:
       return slw_fail (error, SLW_ERROR_SERVER,
-                       _ ("The proxy wants a valid user name and password (HTTP %u)."),
+                       _("The proxy wants a valid user name and password (HTTP %u)."),
                        reply->status);
     case SLW_STATUS_TOO_MANY_REQUESTS:
     case SOUP_STATUS_SERVICE_UNAVAILABLE:
-      return slw_fail (error, SLW_ERROR_SERVER, _ ("The server is too busy to send %s (HTTP %u)."),
+      return slw_fail (error, SLW_ERROR_SERVER, _("The server is too busy to send %s (HTTP %u)."),
                        shown, reply->status);
     case SOUP_STATUS_PARTIAL_CONTENT:
       return slw_fail (error, SLW_ERROR_SERVER,
-                       _ ("The server sent a part of %s without saying which."), shown);
+                       _("The server sent a part of %s without saying which."), shown);
     default:
-      return slw_fail (error, SLW_ERROR_SERVER, _ ("The server failed to send %s (HTTP %u)."),
-                       shown, reply->status);
+      return slw_fail (error, SLW_ERROR_SERVER, _("The server failed to send %s (HTTP %u)."), shown,
+                       reply->status);
     }
 }
 
@@ -212,13 +212,13 @@ fail_certificate (SoupMessage *message, const char *host, GError **error)
 
       return slw_fail (
           error, SLW_ERROR_TLS,
-          _ ("The certificate of %s is not valid on this date. Check this computer’s clock, which says %s."),
+          _("The certificate of %s is not valid on this date. Check this computer’s clock, which says %s."),
           host, date);
     }
   if (flaws == G_TLS_CERTIFICATE_BAD_IDENTITY)
-    return slw_fail (error, SLW_ERROR_TLS, _ ("The certificate of %s belongs to another server."),
+    return slw_fail (error, SLW_ERROR_TLS, _("The certificate of %s belongs to another server."),
                      host);
-  return slw_fail (error, SLW_ERROR_TLS, _ ("The certificate of %s is not trusted."), host);
+  return slw_fail (error, SLW_ERROR_TLS, _("The certificate of %s is not trusted."), host);
 }
 
 gboolean
@@ -230,11 +230,11 @@ slw_message_fail (SoupMessage *message, const GError *cause, GError **error)
     return fail_certificate (message, host, error);
   if (g_error_matches (cause, G_TLS_ERROR, G_TLS_ERROR_UNAVAILABLE))
     return slw_fail (error, SLW_ERROR_TLS,
-                     _ ("HTTPS needs glib-networking, which is not installed."));
+                     _("HTTPS needs glib-networking, which is not installed."));
   if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_INVALID_DATA))
-    return slw_fail (error, SLW_ERROR_CORRUPT, _ ("%s sent damaged compressed data."), host);
+    return slw_fail (error, SLW_ERROR_CORRUPT, _("%s sent damaged compressed data."), host);
   if (soup_message_get_status (message) != SOUP_STATUS_NONE)
-    return slw_fail (error, SLW_ERROR_NETWORK, _ ("The connection to %s was lost: %s"), host,
+    return slw_fail (error, SLW_ERROR_NETWORK, _("The connection to %s was lost: %s"), host,
                      cause->message);
-  return slw_fail (error, SLW_ERROR_NETWORK, _ ("Could not reach %s: %s"), host, cause->message);
+  return slw_fail (error, SLW_ERROR_NETWORK, _("Could not reach %s: %s"), host, cause->message);
 }

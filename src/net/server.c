@@ -206,7 +206,7 @@ listen_on_loopback (guint16 port, GError **error)
       && g_socket_listen (socket, &cause))
     return g_steal_pointer (&socket);
 
-  slw_fail (error, SLW_ERROR_FAILED, _ ("Could not listen on port %u: %s"), port, cause->message);
+  slw_fail (error, SLW_ERROR_FAILED, _("Could not listen on port %u: %s"), port, cause->message);
   return NULL;
 }
 
@@ -220,7 +220,7 @@ slw_server_start (const char *dir, guint16 port, guint64 rate, GError **error)
 
   if (root < 0)
     {
-      slw_fail_errno (error, _ ("Could not open the folder %s"), dir);
+      slw_fail_errno (error, _("Could not open the folder %s"), dir);
       return NULL;
     }
   socket = listen_on_loopback (port, error);

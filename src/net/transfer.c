@@ -162,8 +162,7 @@ read_remote (SlwTransfer *transfer, gsize size, GError **error)
   count = read_now (transfer->decoded, buffer, MAX (size, 128), &cause);
   if (count == 0 && transfer->decoded == transfer->body
       && slw_message_was_cut_short (transfer->message, buffer))
-    g_set_error_literal (&cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT,
-                         _ ("The reply ended early."));
+    g_set_error_literal (&cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT, _("The reply ended early."));
 
   if (cause == NULL)
     return count;
@@ -274,7 +273,7 @@ follow (SlwTransfer *transfer)
     uri = slw_address_follow (request->uri, soup_message_headers_get_one (headers, "Location"),
                               request->needs_protection, &transfer->ending.error);
   else
-    slw_fail (&transfer->ending.error, SLW_ERROR_SERVER, _ ("%s redirects in a circle."),
+    slw_fail (&transfer->ending.error, SLW_ERROR_SERVER, _("%s redirects in a circle."),
               g_uri_get_host (request->uri));
   if (uri == NULL)
     {
@@ -362,13 +361,13 @@ check_health (SlwTransfer *transfer, GError **error)
   /* The second look leaves time to read what came before the end. */
   transfer->cut_off = slw_client_is_cut_off (client, transfer->message);
   if (was_cut_off && transfer->cut_off)
-    return slw_fail (error, SLW_ERROR_NETWORK, _ ("The connection to %s was lost."), host);
+    return slw_fail (error, SLW_ERROR_NETWORK, _("The connection to %s was lost."), host);
   if (!has_stalled (transfer))
     return TRUE;
 
   transfer->ending.stalled = TRUE;
   slw_client_cut_off (client, transfer->message);
-  return slw_fail (error, SLW_ERROR_NETWORK, _ ("The connection to %s has stalled."), host);
+  return slw_fail (error, SLW_ERROR_NETWORK, _("The connection to %s has stalled."), host);
 }
 
 static gboolean

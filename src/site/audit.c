@@ -227,18 +227,18 @@ check_setup (Host *host, const SlwFront *front, const SlwRelease *release)
 
   if (first != NULL
       && !slw_digest_is_checkable (&slw_release_piece (release, first->yields[0].piece)->digest))
-    warn (host, _ ("The feed has no digests, so its files were only checked to be there."));
+    warn (host, _("The feed has no digests, so its files were only checked to be there."));
   if (slw_address_is_local (slw_site_mirror (host->site, 0)->feed))
     return;
 
   if (!expires_soon (front->cache_control))
     warn (
         host,
-        _ ("Caches may keep the feed, so players may get releases late. Serve it with “Cache-Control: no-cache”."));
+        _("Caches may keep the feed, so players may get releases late. Serve it with “Cache-Control: no-cache”."));
   if (first != NULL && slw_site_ignores_ranges (host->site, release, host->cancellable))
     warn (
         host,
-        _ ("The host ignores Range requests, so updates fetch more than they need and downloads cannot resume."));
+        _("The host ignores Range requests, so updates fetch more than they need and downloads cannot resume."));
 }
 
 static gboolean

@@ -48,11 +48,11 @@ read_native (Reader *reader, GBytes *text, GError **error)
   if (feed == NULL)
     return FALSE;
   if (!g_str_equal (feed->game_id, game->id))
-    return slw_fail (error, SLW_ERROR_WRONG_GAME, _ ("The feed is for the game “%s”, not “%s”."),
+    return slw_fail (error, SLW_ERROR_WRONG_GAME, _("The feed is for the game “%s”, not “%s”."),
                      feed->game_id, game->id);
   if (feed->serial < reader->seen_serial)
     return slw_fail (error, SLW_ERROR_FEED_STALE,
-                     _ ("The server sent an older feed than one that was seen before."));
+                     _("The server sent an older feed than one that was seen before."));
   reader->front->feed = g_steal_pointer (&feed);
   return TRUE;
 }
@@ -72,7 +72,7 @@ read_plain (Reader *reader, GBytes *text, GError **error)
   if (!reader->job.is_html)
     return slw_fail (
         error, SLW_ERROR_SIGNATURE,
-        _ ("The feed is not signed, and the game file has a key that it must be signed with."));
+        _("The feed is not signed, and the game file has a key that it must be signed with."));
   slw_job_reject (&reader->job);
   return FALSE;
 }
@@ -108,7 +108,7 @@ fail_too_large (Reader *reader)
   g_autofree char *limit = g_format_size_full (reader->limit, G_FORMAT_SIZE_IEC_UNITS);
 
   return slw_fail (&reader->job.error, SLW_ERROR_TOO_LARGE,
-                   _ ("%s is larger than %s, the most that a feed may be."), shown, limit);
+                   _("%s is larger than %s, the most that a feed may be."), shown, limit);
 }
 
 static gboolean
@@ -209,7 +209,7 @@ search_folder (SlwSite *site, GStrv names, guint64 seen_serial, SlwFront *front,
     }
 
   if (reason == NULL)
-    return slw_fail (error, SLW_ERROR_NOT_FOUND, _ ("There is no feed in %s."), shown);
+    return slw_fail (error, SLW_ERROR_NOT_FOUND, _("There is no feed in %s."), shown);
   g_propagate_error (error, g_steal_pointer (&reason));
   return FALSE;
 }

@@ -42,11 +42,11 @@ slw_job_reject (SlwJob *job)
   g_clear_error (&job->error);
   if (job->is_html)
     slw_fail (&job->error, SLW_ERROR_WEB_PAGE,
-              _ ("A web page came back in place of %s. The network may need you to sign in."),
+              _("A web page came back in place of %s. The network may need you to sign in."),
               shown);
   else
     slw_fail (&job->error, SLW_ERROR_CORRUPT,
-              _ ("The copy of %s is damaged, cut short or out of date."), shown);
+              _("The copy of %s is damaged, cut short or out of date."), shown);
 }
 
 static void
@@ -167,7 +167,7 @@ replied (const SlwReply *reply, gpointer data)
 
   shown = slw_job_describe (job);
   job->whole = TRUE;
-  return slw_fail (&job->error, SLW_ERROR_SERVER, _ ("The server sent the wrong part of %s."),
+  return slw_fail (&job->error, SLW_ERROR_SERVER, _("The server sent the wrong part of %s."),
                    shown);
 }
 

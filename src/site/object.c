@@ -38,7 +38,7 @@ slw_site_fetch_object (SlwSite *site, const SlwObject *object, GCancellable *can
 
   if (object->size > SLW_MAX_INDEX_SIZE)
     {
-      slw_fail (error, SLW_ERROR_TOO_LARGE, _ ("The feed names an index that is too large."));
+      slw_fail (error, SLW_ERROR_TOO_LARGE, _("The feed names an index that is too large."));
       return NULL;
     }
 

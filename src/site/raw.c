@@ -185,7 +185,7 @@ fail_too_long (Raw *raw)
   g_autofree char *shown = slw_job_describe (&raw->job);
   g_autofree char *size = g_format_size (raw->position);
 
-  slw_fail (&raw->job.error, SLW_ERROR_TOO_LARGE, _ ("The reply for %s did not end after %s."),
+  slw_fail (&raw->job.error, SLW_ERROR_TOO_LARGE, _("The reply for %s did not end after %s."),
             shown, size);
 }
 

@@ -78,11 +78,11 @@ choose_track (const SlwSite *site, const SlwFeed *feed, const SlwQuery *query, S
 
   others = g_strjoinv (", ", offer->channels);
   if (offer->channels[0] == NULL)
-    slw_fail (error, SLW_ERROR_NO_RELEASE, _ ("The site has no release for the platform “%s”."),
+    slw_fail (error, SLW_ERROR_NO_RELEASE, _("The site has no release for the platform “%s”."),
               platform);
   else
     slw_fail (error, SLW_ERROR_NO_RELEASE,
-              _ ("The site has no release in the channel “%s”. Its channels are: %s."),
+              _("The site has no release in the channel “%s”. Its channels are: %s."),
               offer->channel, others);
   return NULL;
 }
