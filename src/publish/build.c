@@ -141,12 +141,17 @@ list_files (Listing *listing, GError **error)
 static gboolean
 holds_secret_key (const SlwGame *game, const guint8 *head, gsize size)
 {
-  g_autoptr (SlwKey) key = slw_key_find_in_text (head, size);
-  g_autofree char *public_key = key != NULL ? slw_key_dup_public (key) : NULL;
+  g_autoptr (GPtrArray) keys = slw_key_find_in_text (head, size);
 
-  return key != NULL
-         && (game == NULL || game->public_keys[0] == NULL
-             || g_strv_contains ((const char *const *) game->public_keys, public_key));
+  for (guint i = 0; i < keys->len; i++)
+    {
+      g_autofree char *public_key = slw_key_dup_public (keys->pdata[i]);
+
+      if (game == NULL || game->public_keys[0] == NULL
+          || g_strv_contains ((const char *const *) game->public_keys, public_key))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 static gboolean

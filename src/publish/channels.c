@@ -1,6 +1,7 @@
 #include "publish/channels.h"
 
 #include "core/error.h"
+#include "core/game.h"
 #include "core/text.h"
 
 #include <glib/gi18n-lib.h>
@@ -83,16 +84,23 @@ require_changes (GPtrArray *changed, const SlwChange *change, GError **error)
   return NULL;
 }
 
+static SlwFeedRelease *
+insert_copy (SlwTrack *track, int position, const SlwFeedRelease *release)
+{
+  SlwFeedRelease *copy =
+      slw_track_insert (track, position, release->version, release->published, &release->index);
+
+  g_array_append_vals (copy->patches, release->patches->data, release->patches->len);
+  return copy;
+}
+
 /* Puts @release first in @track, which may already list it, or even be where it is from. */
 static void
 make_current (SlwTrack *track, const SlwFeedRelease *release)
 {
   SlwFeedRelease *listed = slw_track_find_version (track, release->version);
-  SlwFeedRelease *first =
-      slw_track_insert (track, 0, release->version, release->published, &release->index);
 
-  g_array_append_vals (first->patches, release->patches->data, release->patches->len);
-
+  insert_copy (track, 0, release);
   if (listed != NULL)
     g_ptr_array_remove (track->releases, listed);
 }
@@ -131,17 +139,28 @@ slw_feed_promote (SlwFeed *feed, const SlwChange *change, GError **error)
   return require_changes (changed, change, error);
 }
 
-static gboolean
-withdraw_from (SlwTrack *track, SlwFeedRelease *release, GError **error)
+/* A young channel may have had only the release that was withdrawn. */
+static const SlwFeedRelease *
+borrow_from_default_channel (const SlwFeed *feed, SlwTrack *track)
 {
-  const SlwFeedRelease *current;
+  const SlwTrack *lender = slw_feed_find_track (feed, SLW_DEFAULT_CHANNEL, track->platform);
+  const SlwFeedRelease *release = lender != NULL ? slw_track_get_current (lender) : NULL;
 
-  release->withdrawn = TRUE;
-  current = slw_track_get_current (track);
+  if (release == NULL || slw_track_find_version (track, release->version) != NULL)
+    return NULL;
+  return insert_copy (track, -1, release);
+}
+
+static gboolean
+ensure_playable (const SlwFeed *feed, SlwTrack *track, GError **error)
+{
+  const SlwFeedRelease *current =
+      slw_track_get_current (track) ?: borrow_from_default_channel (feed, track);
+
   if (current == NULL)
     return slw_fail (
         error, SLW_ERROR_NO_RELEASE,
-        _("The channel %s has no other release for %s that players could return to. Publish or promote one first."),
+        _("The channel %s has no other release for %s that players could return to. Publish or promote one first, or withdraw from another --channel or --platform only."),
         track->channel, track->platform);
 
   /* Otherwise the release that players return to could not be played. */
@@ -163,9 +182,12 @@ slw_feed_withdraw (SlwFeed *feed, const SlwChange *change, GError **error)
       if (release == NULL
           || (change->channel != NULL && !g_str_equal (track->channel, change->channel)))
         continue;
-      if (!withdraw_from (track, release, error))
-        return NULL;
+      release->withdrawn = TRUE;
       g_ptr_array_add (changed, track);
     }
+
+  for (guint i = 0; i < changed->len; i++)
+    if (!ensure_playable (feed, changed->pdata[i], error))
+      return NULL;
   return require_changes (changed, change, error);
 }

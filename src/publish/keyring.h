@@ -3,7 +3,7 @@
 
 #include "feed/native/key.h"
 
-/* A secret key as text, for a CI service. */
+/* Secret keys as text, for a CI service. */
 #define SLW_KEY_VARIABLE "SLIPWAY_SECRET_KEY"
 
 /* The game's key in the user's config folder. */

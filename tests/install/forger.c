@@ -61,9 +61,8 @@ main (int argc, char **argv)
 {
   g_autoptr (GFile) key_file = g_file_new_for_path (argv[2]);
   g_autoptr (GBytes) pem = g_file_load_bytes (key_file, NULL, NULL, NULL);
-  g_autoptr (SlwKey) key =
+  g_autoptr (GPtrArray) keys =
       slw_key_find_in_text (g_bytes_get_data (pem, NULL), g_bytes_get_size (pem));
-  g_autoptr (GPtrArray) keys = g_ptr_array_new ();
   g_autoptr (SlwFeed) feed = slw_feed_new ("starfall");
   g_autoptr (GBytes) text = NULL;
   SlwTrack *track = slw_feed_ensure_track (feed, SLW_DEFAULT_CHANNEL, slw_default_platform ());
@@ -72,7 +71,6 @@ main (int argc, char **argv)
   feed->serial = g_get_real_time ();
   index = save_index (argv[1], argv + 3, feed->serial);
   slw_track_insert (track, 0, "forged", feed->serial, &index);
-  g_ptr_array_add (keys, key);
   text = slw_feed_write (feed, keys);
   save (argv[1], SLW_FEED_NAME, text);
   return 0;

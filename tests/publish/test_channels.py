@@ -98,6 +98,16 @@ def test_withdrawal_returns_players_even_from_a_chosen_version(studio, player, e
     assert version_after_update(player, "--version", "latest") == "2"
 
 
+def test_withdrawing_a_channels_only_release_returns_it_to_stable(studio, player, edit):
+    publish(studio, 1)
+    publish(studio, 1, "--channel", "beta", "--required")
+    edit("promote", "2")
+    assert version_after_update(player, "--channel", "beta") == "2"
+    assert [track["current"] for track in edit("withdraw", "2")["tracks"]] == ["1", "1"]
+    assert version_after_update(player) == "1"
+    assert not player.json("check")["required"]
+
+
 def test_fix_after_a_withdrawal_patches_both_releases(studio, edit):
     publish(studio, 2)
     edit("withdraw", "2")

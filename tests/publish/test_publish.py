@@ -226,6 +226,10 @@ def test_key_rotation_strands_no_player(studio, slipway, player, tmp_path):
 
     words = [build, "--to", studio.site, "--game", studio.game, "--key", new_key, "--version", "3"]
     assert "--retire-keys" in slipway.fails("key", "publish", *words)
-    slipway("publish", *words, "--retire-keys")
-    assert player.json("update")["version"] == "3"
+    both = studio.key.read_text() + new_key.read_text()
+    slipway.with_env(SLIPWAY_SECRET_KEY=both)("publish", *words)
+    assert slipway.json("check", "--game", old_game, "--dir", player.dir)["version"] == "3"
+
+    slipway("publish", *words, "--version", "4", "--retire-keys")
+    assert player.json("update")["version"] == "4"
     slipway.fails("signature", "check", "--game", old_game, "--dir", player.dir)

@@ -14,8 +14,9 @@
 #define SWITCH_COST 5
 #define WORD_SIZE 4
 
-/* The columns of numbers are short and have no base, so a high level costs little there. */
-#define NUMBERS_LEVEL 19
+/* A short column of numbers has no base to index, so a high level costs little there. */
+#define SHORT_COLUMN_SIZE (384 * 1024)
+#define SHORT_COLUMN_LEVEL 19
 
 /* A stretch of the data, and how far ahead in the base its copy lies. */
 typedef struct
@@ -37,6 +38,7 @@ typedef struct
   guint32 *earlier; /* by place: the one before with the same hash, plus one */
 
   GByteArray **columns;
+  gssize anchor;    /* where the current copy was found; the next may reach back no further */
   gssize written;   /* the end of the last step */
   gssize shift;     /* of the last step */
   gssize corrected; /* the end of the last correction */
@@ -219,10 +221,11 @@ write_step (Differ *differ, Match copy)
 static void
 switch_to (Differ *differ, Match *current, Match match)
 {
-  gssize between = match.start - current->start;
+  gssize room = match.start - differ->anchor;
 
-  current->length = reach (differ, current->start, 1, between, current->shift);
-  match.start -= reach (differ, match.start - 1, -1, between, match.shift);
+  current->length = reach (differ, current->start, 1, match.start - current->start, current->shift);
+  differ->anchor = match.start;
+  match.start -= reach (differ, match.start - 1, -1, room, match.shift);
   share_overlap (differ, current, &match);
   if (current->length > 1)
     write_step (differ, *current);
@@ -308,9 +311,9 @@ slw_delta_encode (SlwCompressor *compressor, const guint8 *data, gsize size, con
     {
       g_autoptr (GByteArray) column = columns[i];
       gboolean literals = i == SLW_DELTA_LITERALS;
-      g_autoptr (GBytes) part = slw_compressor_run (compressor, column->data, column->len, base,
-                                                    literals && column->len > 0 ? base_size : 0,
-                                                    literals ? level : NUMBERS_LEVEL, FALSE);
+      g_autoptr (GBytes) part = slw_compressor_run (
+          compressor, column->data, column->len, base, literals && column->len > 0 ? base_size : 0,
+          literals || column->len > SHORT_COLUMN_SIZE ? level : SHORT_COLUMN_LEVEL, FALSE);
 
       slw_column_write_column (frame, g_bytes_get_data (part, NULL), g_bytes_get_size (part));
     }

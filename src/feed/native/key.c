@@ -49,22 +49,26 @@ slw_key_to_pem (SlwKey *key)
   return g_bytes_new (pem, size);
 }
 
-SlwKey *
+GPtrArray *
 slw_key_find_in_text (const guint8 *text, gsize size)
 {
-  const guint8 *start = memmem (text, size, BODY_START, strlen (BODY_START));
-  g_autofree char *body = NULL;
-  g_autofree guint8 *der = NULL;
-  const guint8 *next;
-  gsize der_size;
+  GPtrArray *keys = g_ptr_array_new_with_free_func ((GDestroyNotify) slw_key_free);
+  const guint8 *end = text + size;
 
-  if (start == NULL || text + size - start < BODY_LENGTH)
-    return NULL;
+  for (; (text = memmem (text, end - text, BODY_START, strlen (BODY_START))) != NULL
+         && end - text >= BODY_LENGTH;
+       text += BODY_LENGTH)
+    {
+      g_autofree char *body = g_strndup ((const char *) text, BODY_LENGTH);
+      gsize der_size;
+      g_autofree guint8 *der = g_base64_decode (body, &der_size);
+      const guint8 *next = der;
+      SlwKey *key = d2i_PrivateKey (EVP_PKEY_ED25519, NULL, &next, (long) der_size);
 
-  body = g_strndup ((const char *) start, BODY_LENGTH);
-  der = g_base64_decode (body, &der_size);
-  next = der;
-  return d2i_PrivateKey (EVP_PKEY_ED25519, NULL, &next, (long) der_size);
+      if (key != NULL)
+        g_ptr_array_add (keys, key);
+    }
+  return keys;
 }
 
 char *

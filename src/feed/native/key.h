@@ -11,9 +11,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwKey, slw_key_free)
 
 GBytes *slw_key_to_pem (SlwKey *key);
 
-/* The first secret key whose PEM body appears anywhere in @text, or NULL. It is found however the
+/* The secret keys (SlwKey) whose PEM bodies appear anywhere in @text. They are found however the
  * text was saved, and when a CI service has joined its lines. */
-SlwKey *slw_key_find_in_text (const guint8 *text, gsize size);
+GPtrArray *slw_key_find_in_text (const guint8 *text, gsize size);
 
 char *slw_key_dup_public (SlwKey *key);
 char *slw_key_sign (SlwKey *key, GBytes *message);
