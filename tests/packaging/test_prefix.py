@@ -1,6 +1,7 @@
 """What `meson install` gives, and that it works with the source gone."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -76,7 +77,12 @@ def test_the_desktop_file_is_valid_and_leads_somewhere(prefix):
 
 
 def test_the_metainfo_is_valid(prefix):
-    run("appstreamcli", "validate", "--no-net", prefix / f"share/metainfo/{APP_ID}.metainfo.xml")
+    path = prefix / f"share/metainfo/{APP_ID}.metainfo.xml"
+    command = ["appstreamcli", "validate", "--no-net", path]
+    report = subprocess.run(command, capture_output=True, text=True).stdout
+    assert "Validation" in report
+    # Slipway has no web site to name.
+    assert set(re.findall(r"(?m)^[EW]: \S+ (\S+)", report)) <= {"url-homepage-missing"}, report
 
 
 def test_the_settings_schema_is_valid(prefix):
