@@ -1,5 +1,5 @@
 /* Follows one alignment of the data with the base for as long as most bytes agree, and moves to
- * another only where an exact match beats it clearly. The idea is bsdiff's; a hash table stands in
+ * another only where that beats it clearly. The idea is bsdiff's; a hash table stands in
  * for its suffix array, which is many times slower to build. */
 #include "feed/native/delta.h"
 
@@ -11,7 +11,9 @@
 /* A match this long ends the search for a longer one. */
 #define LONG_MATCH 1024
 /* What a new step costs, in agreeing bytes. */
-#define SWITCH_COST 5
+#define SWITCH_COST 7
+/* In a table of changed numbers exact matches are short, so what follows one counts too. */
+#define LOOKAHEAD 48
 #define WORD_SIZE 4
 
 /* A short column of numbers has no base to index, so a high level costs little there. */
@@ -126,10 +128,14 @@ find_match (const Differ *differ, gssize at, gssize shift)
 static gboolean
 is_worth_a_step (const Differ *differ, const Match *match, gssize shift)
 {
+  gssize end = MIN (match->start + MAX (match->length, LOOKAHEAD), differ->size);
   gssize gain = 0;
 
-  for (gssize i = 0; i < match->length && gain <= SWITCH_COST; i++)
-    gain += !agrees (differ, match->start + i, shift);
+  if (match->length < SEED_SIZE)
+    return FALSE;
+
+  for (gssize at = match->start; at < end && gain <= SWITCH_COST + LOOKAHEAD; at++)
+    gain += agrees (differ, at, match->shift) - agrees (differ, at, shift);
   return gain > SWITCH_COST;
 }
 
