@@ -3,9 +3,10 @@
 #include "publish/draft.h"
 
 #include <fcntl.h>
-#include <glib/gstdio.h>
 
 #define MIB ((gsize) 1024 * 1024)
+
+static char *folder;
 
 /* The same bytes on every machine and with every GLib. */
 static guint8 *
@@ -29,16 +30,15 @@ add_size (const guint8 *chunk, gsize size, guint64 offset, gpointer sizes, GErro
   return TRUE;
 }
 
-/* Leaves the bytes in the test's cache folder, as its only file. */
+/* Leaves the bytes in the folder, as its only file. */
 static GArray *
 split (const guint8 *bytes, gsize size)
 {
-  g_autofree char *path = g_build_filename (g_get_user_cache_dir (), "data", NULL);
+  g_autofree char *path = g_build_filename (folder, "data", NULL);
   GArray *sizes = g_array_new (FALSE, FALSE, sizeof (gsize));
   SlwChunker chunker = slw_chunker_default ();
   g_auto (SlwFd) fd = -1;
 
-  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
   fd = open (path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
   g_assert_true (slw_fd_write_at (fd, bytes, size, 0));
   g_assert_true (slw_chunker_split (&chunker, fd, add_size, sizes, NULL, NULL));
@@ -109,7 +109,7 @@ test_publish_splits_as_one_pass_does (void)
 
   memset (bytes + 31 * MIB, 0, 3 * MIB);
   sizes = split (bytes, size);
-  build = slw_build_open (g_get_user_cache_dir (), NULL, NULL, NULL);
+  build = slw_build_open (folder, NULL, NULL, NULL);
   draft = slw_draft_new (build, game->rules, NULL, NULL, NULL);
 
   g_assert_cmpuint (draft->release->pieces->len, ==, sizes->len);
@@ -121,12 +121,19 @@ test_publish_splits_as_one_pass_does (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  int status;
+
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/chunker/boundaries-are-fixed", test_boundaries_are_fixed);
   g_test_add_func ("/chunker/a-shift-moves-few-boundaries", test_a_shift_moves_few_boundaries);
   g_test_add_func ("/chunker/small-and-uniform-files", test_small_and_uniform_files);
   g_test_add_func ("/chunker/parameters", test_parameters);
   g_test_add_func ("/chunker/publish-splits-as-one-pass-does",
                    test_publish_splits_as_one_pass_does);
-  return g_test_run ();
+
+  folder = g_dir_make_tmp ("slipway-XXXXXX", NULL);
+  status = g_test_run ();
+  slw_folder_remove (AT_FDCWD, folder);
+  g_free (folder);
+  return status;
 }
