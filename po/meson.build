@@ -1,0 +1,1 @@
+import('i18n').gettext('slipway', preset: 'glib')

@@ -75,11 +75,11 @@ slw_banner_set_game (SlwBanner *self, const SlwGame *game)
   g_task_run_in_thread (task, decode);
 }
 
-/* Hues from teal through blue to crimson: the others turn muddy when dark. */
+/* Hues from blue to crimson: the others turn muddy when dark. */
 static GdkRGBA
 shade (const SlwBanner *self, float turn, float saturation, float value)
 {
-  float hue = 0.52F + (float) (self->seed % 97) / 97 * 0.36F + turn;
+  float hue = 0.59F + (float) (self->seed % 97) / 97 * 0.3F + turn;
   GdkRGBA colour = { .alpha = 1 };
 
   gtk_hsv_to_rgb (hue - floorf (hue), saturation, value, &colour.red, &colour.green, &colour.blue);

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 import threading
 
 import pytest
@@ -433,6 +434,24 @@ def test_every_control_has_a_name(window, installed, publish):
     controls = [n for n in window.root.walk() if re.search("button|switch|combo|progress", n.role)]
     assert len(controls) > 5
     assert [node.role for node in controls if not node.name] == []
+
+
+@pytest.mark.parametrize(
+    "locale, offer, button",
+    [
+        ("de_DE", "1.201 Dateien · 1,5 MB", "Installieren und spielen"),
+        ("zh_CN", "1,201 个文件 · 1.5 MB", "安装并开始游戏"),
+    ],
+)
+def test_words_and_numbers_are_localised(window, publish, tmp_path, locale, offer, button):
+    make = ["localedef", "--inputfile", locale, "--charmap", "UTF-8", tmp_path / f"{locale}.UTF-8"]
+    if subprocess.run(make, capture_output=True).returncode != 0:
+        pytest.skip("needs the locales package")
+    publish({f"data/{n}": noise(1250, n) for n in range(1200)})
+    window.env |= {"LOCPATH": str(tmp_path), "LC_ALL": f"{locale}.UTF-8"}
+    window.start()
+    window.wait_for(re.escape(offer))
+    window.find(button)
 
 
 def test_a_bad_game_file_is_explained(desktop, tmp_path):

@@ -10,7 +10,7 @@
  *   percent         of the download that runs, or -1
  *   working         files are being fetched, checked or written: the computer should stay awake
  *   minds-metering  what happens next depends on whether the connection is metered
- *   hidden           the game has the screen
+ *   hidden          the game has the screen
  *   busy            a step runs, which the process should wait for before it ends
  *
  * The signal "announce" (const char *title, const char *body) tells that a download or a repair
