@@ -1,12 +1,11 @@
 #include "net/client.h"
 
-#include <glib/gi18n-lib.h>
 #include <poll.h>
 
 #include "config.h"
-#include "core/error.h"
 #include "net/address.h"
 #include "net/message.h"
+#include "net/trust.h"
 
 /* Routers forget a quiet connection without a word, which would cost a stall. */
 #define KEEP_CONNECTIONS (20 * G_TIME_SPAN_SECOND)
@@ -24,8 +23,10 @@ typedef enum
 typedef struct
 {
   Protocol protocol;
-  guint busy; /* HTTP/1.1 requests in flight */
-  guint open; /* HTTP/1.1 connections, as far as is known */
+  guint busy;                   /* HTTP/1.1 requests in flight */
+  guint open;                   /* HTTP/1.1 connections, as far as is known */
+  GTlsCertificate *certificate; /* one that has passed the full check */
+  gboolean has_several;
 } Server;
 
 typedef struct
@@ -55,6 +56,7 @@ typedef struct
   Server *server;
   gboolean serial;  /* it is in the serial session */
   gboolean counted; /* in the server's busy */
+  gboolean pinned;  /* its connection accepts only the server's known certificate */
   GCancellable *cancellable;
   SlwSentFunc callback;
   gpointer data;
@@ -102,13 +104,20 @@ connection_cut (gpointer key, gpointer connection, gpointer data)
   g_socket_shutdown (((Connection *) connection)->socket, TRUE, TRUE, NULL);
 }
 
+static void
+server_free (gpointer data)
+{
+  g_clear_object (&((Server *) data)->certificate);
+  g_free (data);
+}
+
 SlwClient *
 slw_client_new (void)
 {
   SlwClient *client = g_new0 (SlwClient, 1);
 
   client->context = g_main_context_new ();
-  client->servers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  client->servers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, server_free);
   client->connections = g_hash_table_new_full (NULL, NULL, NULL, connection_free);
   return client;
 }
@@ -180,30 +189,6 @@ slw_client_get_capacity (SlwClient *client)
   return client->multiplexing ? SLW_MAX_STREAMS : SLW_MAX_CONNECTIONS;
 }
 
-/* SSL_CERT_FILE replaces the system's authorities, as it does for curl and OpenSSL. */
-static gboolean
-trust_authorities (SlwClient *client, SoupSession *session, GError **error)
-{
-  const char *file = g_getenv ("SSL_CERT_FILE");
-
-  if (file == NULL || *file == '\0')
-    return TRUE;
-
-  if (client->authorities == NULL)
-    {
-      g_autofree char *path = g_canonicalize_filename (file, NULL);
-      g_autoptr (GError) cause = NULL;
-
-      client->authorities = g_tls_file_database_new (path, &cause);
-      if (client->authorities == NULL)
-        return slw_fail (error, SLW_ERROR_TLS,
-                         _("Could not read the certificates that SSL_CERT_FILE names: %s"),
-                         cause->message);
-    }
-  soup_session_set_tls_database (session, client->authorities);
-  return TRUE;
-}
-
 /* The serial session works beside a multiplexed connection. */
 static guint
 get_limit (gboolean serial)
@@ -244,6 +229,27 @@ get_server (SlwClient *client, GUri *uri)
 }
 
 static void
+before_handshake (Link *link, GTlsConnection *tls)
+{
+  link->pinned = link->server->certificate != NULL && !link->server->has_several;
+  if (link->pinned)
+    slw_trust_only (tls, link->server->certificate);
+  else
+    g_tls_connection_set_database (tls, link->client->authorities);
+  if (link->serial)
+    g_tls_connection_set_advertised_protocols (tls, (const char *[]){ "http/1.1", NULL });
+}
+
+static void
+after_handshake (Link *link, GTlsConnection *tls, Connection *connection)
+{
+  g_set_object (&link->server->certificate, g_tls_connection_get_peer_certificate (tls));
+  connection->multiplexed = g_strcmp0 (g_tls_connection_get_negotiated_protocol (tls), "h2") == 0;
+  if (!link->serial)
+    link->server->protocol = connection->multiplexed ? PROTOCOL_MULTIPLEXED : PROTOCOL_SERIAL;
+}
+
+static void
 network_event (SoupMessage *message, GSocketClientEvent event, GIOStream *stream, gpointer data)
 {
   Link *link = get_link (message);
@@ -258,16 +264,10 @@ network_event (SoupMessage *message, GSocketClientEvent event, GIOStream *stream
       g_hash_table_foreach_remove (connections, connection_is_closed, NULL);
       g_hash_table_insert (connections, connection_key (message), connection);
     }
-  else if (event == G_SOCKET_CLIENT_TLS_HANDSHAKING && link->serial)
-    g_tls_connection_set_advertised_protocols (G_TLS_CONNECTION (stream),
-                                               (const char *[]){ "http/1.1", NULL });
-  else if (event == G_SOCKET_CLIENT_TLS_HANDSHAKED && !link->serial && connection != NULL)
-    {
-      const char *protocol = g_tls_connection_get_negotiated_protocol (G_TLS_CONNECTION (stream));
-
-      connection->multiplexed = g_strcmp0 (protocol, "h2") == 0;
-      link->server->protocol = connection->multiplexed ? PROTOCOL_MULTIPLEXED : PROTOCOL_SERIAL;
-    }
+  else if (event == G_SOCKET_CLIENT_TLS_HANDSHAKING)
+    before_handshake (link, G_TLS_CONNECTION (stream));
+  else if (event == G_SOCKET_CLIENT_TLS_HANDSHAKED && connection != NULL)
+    after_handshake (link, G_TLS_CONNECTION (stream), connection);
 }
 
 static void
@@ -286,6 +286,12 @@ sent (GObject *session, GAsyncResult *result, gpointer data)
       return;
     }
 
+  /* A server may have several certificates. The next attempt makes the full check. */
+  if (link->pinned && g_error_matches (error, G_TLS_ERROR, G_TLS_ERROR_BAD_CERTIFICATE))
+    {
+      link->server->has_several = TRUE;
+      error->code = G_TLS_ERROR_MISC;
+    }
   if (body != NULL && !link->serial)
     link->client->multiplexing = link->server->protocol == PROTOCOL_MULTIPLEXED;
   link->callback (body, error, link->data);
@@ -316,7 +322,8 @@ slw_client_send (SlwClient *client, const SlwRequest *request, GCancellable *can
   SoupMessage *message;
   Link *link;
 
-  if (slw_address_is_https (request->uri) && !trust_authorities (client, session, error))
+  if (slw_address_is_https (request->uri) && client->authorities == NULL
+      && (client->authorities = slw_trust_load_authorities (error)) == NULL)
     return NULL;
 
   if (shares && request->may_shorten)
@@ -326,7 +333,15 @@ slw_client_send (SlwClient *client, const SlwRequest *request, GCancellable *can
     count_serial_request (message, server, serial);
 
   link = g_new (Link, 1);
-  *link = (Link){ client, server, serial, !shares, g_object_ref (cancellable), callback, data };
+  *link = (Link){
+    .client = client,
+    .server = server,
+    .serial = serial,
+    .counted = !shares,
+    .cancellable = g_object_ref (cancellable),
+    .callback = callback,
+    .data = data,
+  };
   g_object_set_data_full (G_OBJECT (message), LINK_KEY, link, link_free);
   g_signal_connect (message, "network-event", G_CALLBACK (network_event), NULL);
 

@@ -7,4 +7,5 @@ engine_sources += files(
   'server.c',
   'throttle.c',
   'transfer.c',
+  'trust.c',
 )

@@ -228,9 +228,6 @@ slw_message_fail (SoupMessage *message, const GError *cause, GError **error)
 
   if (g_error_matches (cause, G_TLS_ERROR, G_TLS_ERROR_BAD_CERTIFICATE))
     return fail_certificate (message, host, error);
-  if (g_error_matches (cause, G_TLS_ERROR, G_TLS_ERROR_UNAVAILABLE))
-    return slw_fail (error, SLW_ERROR_TLS,
-                     _("HTTPS needs glib-networking, which is not installed."));
   if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_INVALID_DATA))
     return slw_fail (error, SLW_ERROR_CORRUPT, _("%s sent damaged compressed data."), host);
   if (soup_message_get_status (message) != SOUP_STATUS_NONE)

@@ -59,6 +59,7 @@ struct SlwJob
   gint64 ready_at;
   guint64 asked_offset;
   gboolean asked_before;
+  gboolean paused;
   gboolean stalled;
   gboolean gzipped;
   gboolean is_html;
@@ -78,7 +79,9 @@ struct SlwBatch
   GQueue jobs;
   GQueue waiting; /* for their next attempt, soonest first */
   guint n_transfers;
-  guint64 load;
+  guint64 load;    /* the jobs' weights */
+  guint64 backlog; /* what their work holds */
+  gboolean congested;
   gboolean stopping;
   gboolean unreachable; /* so no new job is started, unless one that runs succeeds */
   GError *error;        /* of the first job that was given up */

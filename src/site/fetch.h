@@ -3,6 +3,9 @@
 
 #include "site/batch.h"
 
+/* A larger body is not multiplexed. */
+#define SLW_BULK_SIZE (512 * 1024)
+
 /* The wanted frames of one pack. */
 typedef struct
 {

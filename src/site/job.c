@@ -9,6 +9,8 @@
 /* A server that asks for a longer wait has failed, as far as a player is concerned. */
 #define MAX_RETRY_AFTER 120
 
+#define MAX_BACKLOG (4 * 1024 * 1024)
+
 /* Every job weighs something, which bounds their number. */
 #define JOB_WEIGHT (16 * 1024)
 
@@ -209,6 +211,13 @@ ended (const SlwEnding *ending, gpointer data)
 }
 
 static void
+apply_pause (SlwJob *job)
+{
+  if (job->transfer != NULL)
+    slw_transfer_set_paused (job->transfer, job->paused || job->batch->congested);
+}
+
+static void
 start_transfer (SlwJob *job, GUri *uri)
 {
   static const SlwTransferFuncs funcs = { replied, received, ended };
@@ -232,6 +241,8 @@ start_transfer (SlwJob *job, GUri *uri)
   job->asked_before = TRUE;
   job->transfer = slw_transfer_start (job->batch->line, &request, &funcs, job);
   job->batch->n_transfers++;
+  job->paused = FALSE;
+  apply_pause (job);
 }
 
 void
@@ -277,11 +288,25 @@ slw_job_stop (SlwJob *job)
   settle_if_idle (job);
 }
 
+/* While the workers are behind, bytes are better left with the network. */
+static void
+add_backlog (SlwBatch *batch, gint64 bytes)
+{
+  batch->backlog += (guint64) bytes;
+  if (batch->congested == (batch->backlog >= MAX_BACKLOG))
+    return;
+
+  batch->congested = !batch->congested;
+  for (const GList *link = batch->jobs.head; link != NULL; link = link->next)
+    apply_pause (link->data);
+}
+
 void
 slw_job_add_work (SlwJob *job, SlwWork *work)
 {
   work->owner = job;
   job->n_work++;
+  add_backlog (job->batch, (gint64) work->held);
   slw_workers_add (job->batch->workers, work);
 }
 
@@ -291,6 +316,7 @@ slw_job_collect (SlwWork *work)
   SlwJob *job = work->owner;
 
   job->n_work--;
+  add_backlog (job->batch, -(gint64) work->held);
   work->done (work);
   settle_if_idle (job);
 }
@@ -305,6 +331,6 @@ slw_job_set_weight (SlwJob *job, guint64 weight)
 void
 slw_job_set_paused (SlwJob *job, gboolean paused)
 {
-  if (job->transfer != NULL)
-    slw_transfer_set_paused (job->transfer, paused);
+  job->paused = paused;
+  apply_pause (job);
 }

@@ -9,8 +9,6 @@
 
 #define BLOCK_SIZE (256 * 1024)
 #define MAX_BUFFER (2 * BLOCK_SIZE)
-/* A larger body is not multiplexed. */
-#define BULK_SIZE (1024 * 1024)
 /* What a source of unknown size counts for in the window. */
 #define UNKNOWN_WEIGHT (32 * 1024)
 /* Less than this is not worth keeping for another day. */
@@ -107,6 +105,7 @@ hand_over (Raw *raw, gboolean (*run) (SlwWork *, GError **))
   raw->buffer = g_byte_array_set_size (raw->block, 0);
   raw->block = full;
   raw->work.run = run;
+  raw->work.held = full->len;
   slw_job_add_work (&raw->job, &raw->work);
 }
 
@@ -129,7 +128,7 @@ ask (SlwJob *job, SlwRequest *request)
 {
   Raw *raw = (Raw *) job;
   guint64 expected = raw->size != SLW_SIZE_UNKNOWN ? raw->size : raw->source->length;
-  gboolean large = expected > BULK_SIZE;
+  gboolean large = expected > SLW_BULK_SIZE;
 
   if (!is_checkable (raw))
     {
@@ -175,7 +174,7 @@ get_limit (const Raw *raw)
     return MIN (raw->size, SLW_MAX_RELEASE_SIZE);
   /* The length from HEAD may be that of an earlier version. */
   if (raw->source->length != SLW_SIZE_UNKNOWN)
-    return 2 * MIN (raw->source->length, SLW_MAX_RELEASE_SIZE) + BULK_SIZE;
+    return 2 * MIN (raw->source->length, SLW_MAX_RELEASE_SIZE) + SLW_BULK_SIZE;
   return raw->doubted || raw->job.gzipped ? MAX_UNSTATED_SIZE : DOUBTFUL_SIZE;
 }
 

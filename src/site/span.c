@@ -10,8 +10,8 @@
 #define SPAN_SIZE (2 * 1024 * 1024)
 /* Fetching this much between two frames costs less than another request. */
 #define MAX_GAP (16 * 1024)
-/* A span that must take a whole pack is held back once this much waits for the workers. */
-#define MAX_BACKLOG (4 * 1024 * 1024)
+/* What a span that must take a whole pack counts for in the window. */
+#define MAX_WEIGHT (4 * 1024 * 1024)
 
 typedef struct
 {
@@ -32,7 +32,6 @@ typedef struct
   guint64 position; /* of the reply in the pack */
   guint64 total;
   guint64 unstored;
-  guint64 backlog;
   gboolean damaged; /* a frame of this attempt was */
 } Span;
 
@@ -85,8 +84,8 @@ store_frame (SlwWork *work, GError **error)
   Frame *frame = (Frame *) work;
   const SlwFetch *fetch = ((Span *) work->owner)->fetch;
   const SlwSource *source = frame->source;
-  gsize base_size = work->memory - source->decoded_size;
-  g_autofree guint8 *decoded = g_malloc (work->memory + 1);
+  gsize base_size = work->scratch_size - source->decoded_size;
+  guint8 *decoded = work->scratch;
   guint8 *base = decoded + source->decoded_size;
 
   if (source->n_needs > 0 && !fetch->sink->read_base (fetch->data, source, base, error))
@@ -111,7 +110,6 @@ frame_stored (SlwWork *work)
   Span *span = work->owner;
 
   g_clear_pointer (&frame->bytes, g_free);
-  span->backlog -= frame->filled;
   if (frame->intact)
     span->unstored -= frame->filled;
   else
@@ -119,8 +117,7 @@ frame_stored (SlwWork *work)
       span->damaged = TRUE;
       discard (span, frame);
     }
-  slw_job_set_weight (&span->job, MIN (span->unstored, MAX_BACKLOG));
-  slw_job_set_paused (&span->job, span->backlog >= MAX_BACKLOG);
+  slw_job_set_weight (&span->job, MIN (span->unstored, MAX_WEIGHT));
 }
 
 static void
@@ -139,7 +136,8 @@ take_frame (Span *span)
   frame->source = source;
   frame->work.run = store_frame;
   frame->work.done = frame_stored;
-  frame->work.memory = source->decoded_size + base_size_of (span->fetch->release, source);
+  frame->work.held = source->length;
+  frame->work.scratch_size = source->decoded_size + base_size_of (span->fetch->release, source);
   span->unstored += source->length;
   g_ptr_array_add (span->frames, frame);
 }
@@ -162,7 +160,8 @@ ask (SlwJob *job, SlwRequest *request)
     }
   request->offset = start;
   request->length = end - start;
-  request->bulk = job->whole || request->length > 2 * MAX_BACKLOG;
+  /* One span at a time may use an HTTP/2 connection that is open already, while others connect. */
+  request->bulk = job->whole || (request->length > SLW_BULK_SIZE && job->batch->n_transfers > 0);
 }
 
 static gboolean
@@ -176,7 +175,7 @@ replied (SlwJob *job, const SlwReply *reply)
   else if (!reply->is_html)
     while (span->pack->next < span->pack->frames->len)
       take_frame (span);
-  slw_job_set_weight (job, MIN (span->unstored, MAX_BACKLOG));
+  slw_job_set_weight (job, MIN (span->unstored, MAX_WEIGHT));
 
   span->cursor = 0;
   span->position = reply->offset;
@@ -195,11 +194,7 @@ fill (Span *span, Frame *frame, const guint8 *bytes, gsize size)
   slw_progress_advance (span->fetch->progress, size);
 
   if (is_filled (frame))
-    {
-      span->backlog += frame->filled;
-      slw_job_add_work (&span->job, &frame->work);
-      slw_job_set_paused (&span->job, span->backlog >= MAX_BACKLOG);
-    }
+    slw_job_add_work (&span->job, &frame->work);
 }
 
 static gboolean
@@ -293,6 +288,6 @@ slw_span_new (SlwFetch *fetch, SlwPack *pack)
 
   span->job.class = &class;
   span->job.address = first->address;
-  span->job.weight = MIN (span->unstored, MAX_BACKLOG);
+  span->job.weight = MIN (span->unstored, MAX_WEIGHT);
   return &span->job;
 }

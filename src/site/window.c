@@ -4,7 +4,7 @@
 
 #define MIN_THROTTLED_BYTES (256 * 1024)
 #define MIN_BYTES (5 * 1024 * 1024)
-#define MAX_BYTES (13 * 1024 * 1024)
+#define MAX_BYTES (12 * 1024 * 1024)
 #define MEMORY_SECONDS 2.0
 
 void

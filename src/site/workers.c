@@ -1,8 +1,18 @@
 #include "site/workers.h"
 
+#include <sys/mman.h>
+
 #include "core/parallel.h"
 
-#define MEMORY_BUDGET ((gsize) 12 * 1024 * 1024)
+#define SCRATCH_BUDGET ((gsize) 11 * 1024 * 1024)
+#define SCRATCH_STEP ((gsize) 512 * 1024)
+
+/* The workers share these, because malloc() would keep the largest for each thread. */
+typedef struct
+{
+  guint8 *bytes;
+  gsize size;
+} Scratch;
 
 struct SlwWorkers
 {
@@ -16,20 +26,66 @@ struct SlwWorkers
   GQueue waiting;
   GQueue over;
   guint n_idle;
-  gsize memory;
+  GQueue spare; /* Scratch */
+  gsize mapped;
   gboolean closing;
   GError *error;
 };
 
-/* One piece of work may always run, whatever its size. */
+static void
+scratch_free (gpointer data)
+{
+  Scratch *scratch = data;
+
+  munmap (scratch->bytes, scratch->size);
+  g_free (scratch);
+}
+
+/* Returns NULL if the budget has no room for now. One piece of work always has room. */
+static Scratch *
+borrow (SlwWorkers *workers, gsize size)
+{
+  Scratch *scratch;
+
+  for (GList *link = workers->spare.head; link != NULL; link = link->next)
+    {
+      scratch = link->data;
+      if (scratch->size >= size)
+        {
+          g_queue_delete_link (&workers->spare, link);
+          return scratch;
+        }
+    }
+
+  size = (size / SCRATCH_STEP + 1) * SCRATCH_STEP;
+  while (workers->mapped + size > SCRATCH_BUDGET && !g_queue_is_empty (&workers->spare))
+    {
+      scratch = g_queue_pop_tail (&workers->spare);
+      workers->mapped -= scratch->size;
+      scratch_free (scratch);
+    }
+  if (workers->mapped > 0 && workers->mapped + size > SCRATCH_BUDGET)
+    return NULL;
+
+  scratch = g_new (Scratch, 1);
+  scratch->size = size;
+  scratch->bytes = mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (scratch->bytes == MAP_FAILED)
+    g_error ("Out of memory");
+  workers->mapped += size;
+  return scratch;
+}
+
 static SlwWork *
-take (SlwWorkers *workers)
+take (SlwWorkers *workers, Scratch **scratch)
 {
   while (!workers->closing)
     {
       const SlwWork *work = g_queue_peek_head (&workers->waiting);
 
-      if (work != NULL && (workers->memory == 0 || workers->memory + work->memory <= MEMORY_BUDGET))
+      *scratch =
+          work != NULL && work->scratch_size > 0 ? borrow (workers, work->scratch_size) : NULL;
+      if (work != NULL && (work->scratch_size == 0 || *scratch != NULL))
         return g_queue_pop_head (&workers->waiting);
       workers->n_idle++;
       g_cond_wait (&workers->changed, &workers->mutex);
@@ -43,28 +99,31 @@ run (SlwWorkers *workers, SlwWork *work)
 {
   g_autoptr (GError) error = NULL;
 
-  workers->memory += work->memory;
   g_mutex_unlock (&workers->mutex);
   work->run (work, &error);
   g_mutex_lock (&workers->mutex);
-  workers->memory -= work->memory;
-
   if (workers->error == NULL)
     workers->error = g_steal_pointer (&error);
-  if (workers->waiting.length > 1)
-    g_cond_broadcast (&workers->changed);
 }
 
 static gpointer
 work_on (gpointer data)
 {
   SlwWorkers *workers = data;
+  Scratch *scratch;
+  SlwWork *work;
 
   g_mutex_lock (&workers->mutex);
-  for (SlwWork *work = take (workers); work != NULL; work = take (workers))
+  while ((work = take (workers, &scratch)) != NULL)
     {
+      work->scratch = scratch != NULL ? scratch->bytes : NULL;
       if (workers->error == NULL)
         run (workers, work);
+      if (scratch != NULL)
+        {
+          g_queue_push_head (&workers->spare, scratch);
+          g_cond_broadcast (&workers->changed);
+        }
       g_queue_push_tail (&workers->over, work);
       if (workers->over.length == 1)
         g_main_context_wakeup (workers->context);
@@ -95,6 +154,7 @@ slw_workers_free (SlwWorkers *workers)
 
   for (guint i = 0; i < workers->n_threads; i++)
     g_thread_join (workers->threads[i]);
+  g_queue_clear_full (&workers->spare, scratch_free);
   g_clear_error (&workers->error);
   g_cond_clear (&workers->changed);
   g_mutex_clear (&workers->mutex);

@@ -8,11 +8,13 @@ struct SlwWork
 {
   /* On a worker. After it has failed once, the rest of the work is not run. */
   gboolean (*run) (SlwWork *work, GError **error);
-  gsize memory; /* what run() allocates, which is bounded over all workers */
+  gsize scratch_size; /* what run() needs, which is bounded over all workers */
+  guint8 *scratch;    /* lent for the length of run() */
 
   /* For whoever collects the work. */
   void (*done) (SlwWork *work);
   gpointer owner;
+  gsize held; /* the downloaded bytes that wait for it */
 };
 
 typedef struct SlwWorkers SlwWorkers;

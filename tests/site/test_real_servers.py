@@ -5,6 +5,7 @@ import socket
 import subprocess
 
 import pytest
+from support import server as faults
 from support.machine import wait_until
 from support.nginx import Authority, Nginx, find_program
 from support.trees import differences, noise
@@ -117,6 +118,22 @@ def test_certificate_of_another_server(game, trusting, authority, host):
 def test_certificate_out_of_date_points_at_the_clock(game, trusting, authority, host):
     host(authority.issue(expired=True))
     assert "clock" in trusting.fails("tls", "update")
+
+
+@pytest.mark.formats("version-txt")
+@pytest.mark.parametrize("trusted", [True, False])
+def test_certificate_that_changes_is_checked_in_full(
+    game, large, tmp_path, server, trusting, authority, host, trusted
+):
+    server.inject(faults.stall(), "data/*", times=len(game), method="GET")
+    nginx = host(http2=False, directives=f"location / {{ proxy_pass {server.url}; }}")
+    issuer = authority if trusted else Authority(tmp_path / "stranger")
+    with trusting.start("update") as process:
+        wait_until(lambda: len(server.requests("data/*", "GET")) == len(game))
+        nginx.restart(issuer.issue())
+        complaint = process.communicate()[1]
+    assert trusting.tree() == (game if trusted else {})
+    assert trusted or "not trusted" in complaint
 
 
 @BOTH

@@ -104,12 +104,12 @@ class Nginx:
         self.port = self._socket.getsockname()[1]
         self.url = f"{'https' if identity else 'http'}://127.0.0.1:{self.port}/"
 
+        work.mkdir(parents=True)
         flags = ""
         if identity:
             flags = "ssl http2" if http2 else "ssl"
-            directives += f'ssl_certificate "{identity.certificate}";'
-            directives += f'ssl_certificate_key "{identity.key}";'
-        work.mkdir(parents=True)
+            directives += "ssl_certificate identity.pem; ssl_certificate_key identity.pem;"
+            self._present(identity)
         user = "user root;" if os.geteuid() == 0 else ""
         config = CONFIG.format(
             user=user, port=self.port, flags=flags, root=root, directives=directives
@@ -123,6 +123,10 @@ class Nginx:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _present(self, identity: Identity) -> None:
+        pem = identity.certificate.read_text() + identity.key.read_text()
+        (self._work / "identity.pem").write_text(pem)
+
     def _start(self) -> None:
         # nginx takes over a listening socket that NGINX names, so no other test can take the port.
         fd = self._socket.fileno()
@@ -133,9 +137,11 @@ class Nginx:
         self._process.terminate()
         self._process.wait()
 
-    def restart(self) -> None:
-        """Cuts every connection without a word."""
+    def restart(self, identity: Identity | None = None) -> None:
+        """Cuts every connection without a word, and comes back, perhaps as another `identity`."""
         self._kill()
+        if identity:
+            self._present(identity)
         self._start()
 
     def close(self) -> None:
