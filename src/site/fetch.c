@@ -1,5 +1,9 @@
 #include "site/fetch.h"
 
+/* This many jobs take the largest raw sources, so that none is left to finish alone. They fill the
+ * link while the rest, which take the smallest, wait for round trips. */
+#define LEADING_JOBS 4
+
 static void
 pack_free (gpointer data)
 {
@@ -16,7 +20,6 @@ compare_offsets (gconstpointer a, gconstpointer b)
   return (first > second) - (first < second);
 }
 
-/* The largest go first, so that none is left to finish alone. The sort is stable. */
 static int
 compare_costs (gconstpointer a, gconstpointer b)
 {
@@ -62,10 +65,13 @@ static SlwJob *
 next_job (SlwBatch *batch)
 {
   SlwFetch *fetch = (SlwFetch *) batch;
+  GPtrArray *raws = fetch->raws;
   GPtrArray *packs = fetch->packs;
 
-  if (fetch->next_raw < fetch->raws->len)
-    return slw_raw_new (fetch, fetch->raws->pdata[fetch->next_raw++]);
+  if (fetch->next_raw < raws->len && fetch->n_leading < LEADING_JOBS)
+    return slw_raw_new (fetch, raws->pdata[fetch->next_raw++], TRUE);
+  if (fetch->next_raw < raws->len)
+    return slw_raw_new (fetch, g_ptr_array_steal_index (raws, raws->len - 1), FALSE);
 
   if (!fetch->ranges_known && fetch->n_opened < packs->len)
     return slw_span_new (fetch, packs->pdata[fetch->n_opened++]);

@@ -23,8 +23,9 @@ typedef struct
   GPtrArray *failed; /* or NULL */
   GPtrArray *causes; /* or NULL */
 
-  GPtrArray *raws; /* SlwSource, largest first */
-  guint next_raw;
+  GPtrArray *raws;  /* SlwSource, largest first */
+  guint next_raw;   /* the small end is taken off the array */
+  guint n_leading;  /* jobs from the large end */
   GPtrArray *packs; /* SlwPack */
   guint next_pack;
   guint n_opened;        /* the packs that have had their first span */
@@ -37,4 +38,4 @@ void slw_fetch_add_failure (SlwFetch *fetch, const SlwSource *source, const GErr
 SlwJob *slw_span_new (SlwFetch *fetch, SlwPack *pack);
 
 /* raw.c */
-SlwJob *slw_raw_new (SlwFetch *fetch, const SlwSource *source);
+SlwJob *slw_raw_new (SlwFetch *fetch, const SlwSource *source, gboolean leading);

@@ -274,6 +274,19 @@ slw_site_probe (SlwSite *site, SlwRelease *release, GPtrArray *sources, gint64 m
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
+/* Such a manifest stays the same when its files change, and equal ids must mean equal content. */
+static void
+fold_tags_into_id (SlwRelease *release)
+{
+  g_autoptr (SlwHasher) hasher = slw_hasher_new (SLW_DIGEST_SHA256);
+  guint64 quick;
+
+  slw_hasher_update (hasher, &release->id, sizeof release->id);
+  for (guint i = 0; i < release->pieces->len; i++)
+    slw_hasher_update (hasher, &slw_release_piece (release, i)->digest, sizeof (SlwDigest));
+  release->id = slw_hasher_finish (hasher, &quick);
+}
+
 gboolean
 slw_site_tag_pieces (SlwSite *site, SlwRelease *release, GCancellable *cancellable, GError **error)
 {
@@ -291,6 +304,8 @@ slw_site_tag_pieces (SlwSite *site, SlwRelease *release, GCancellable *cancellab
   if (!slw_batch_run (&survey.batch, error))
     return FALSE;
   estimate (site, sources);
+  if (sources->len > 0)
+    fold_tags_into_id (release);
   return TRUE;
 }
 

@@ -24,6 +24,7 @@ typedef struct
   SlwFetch *fetch;
   const SlwSource *source;
   const SlwPiece *piece;
+  gboolean leading;
   guint64 counted; /* for it in the progress's total */
 
   guint64 position; /* how many of its bytes are here */
@@ -298,6 +299,7 @@ finish (SlwJob *job, const GError *failure)
   if (failure != NULL)
     slw_fetch_add_failure (raw->fetch, raw->source, failure);
 
+  raw->fetch->n_leading -= raw->leading ? 1 : 0;
   slw_stream_reset (&raw->stream);
   g_byte_array_unref (raw->block);
   g_byte_array_unref (raw->buffer);
@@ -306,7 +308,7 @@ finish (SlwJob *job, const GError *failure)
 }
 
 SlwJob *
-slw_raw_new (SlwFetch *fetch, const SlwSource *source)
+slw_raw_new (SlwFetch *fetch, const SlwSource *source, gboolean leading)
 {
   static const SlwJobClass class = { settle, ask, replied, received, finish };
   guint32 piece = source->yields[0].piece;
@@ -317,6 +319,8 @@ slw_raw_new (SlwFetch *fetch, const SlwSource *source)
   raw->job.weight =
       source->length != SLW_SIZE_UNKNOWN ? MIN (source->length, MAX_BUFFER) : UNKNOWN_WEIGHT;
   raw->fetch = fetch;
+  raw->leading = leading;
+  fetch->n_leading += leading ? 1 : 0;
   raw->source = source;
   raw->piece = slw_release_piece (fetch->release, piece);
   raw->counted = slw_source_cost (source);

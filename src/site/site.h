@@ -42,7 +42,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwOffer, slw_offer_free)
 
 /* Fetches the feed afresh, checks it, and picks a release. Fetches no game data. A feed given as a
  * folder is looked for under the usual names. Sources of pieces without a digest are all probed,
- * and those pieces get tags that follow the server's ETag or Last-Modified. */
+ * and those pieces get tags that follow the server's ETag or Last-Modified. The release's id
+ * then covers the tags too. */
 SlwOffer *slw_site_select (SlwSite *site, const SlwQuery *query, GCancellable *cancellable,
                            GError **error);
 
