@@ -39,7 +39,7 @@ def game(studio):
     return {"game": script("true"), "data/a": b"1"}
 
 
-@pytest.mark.formats("native", "server-info")
+@pytest.mark.formats("native", "version-txt", "server-info")
 def test_too_little_space_is_said_before_downloading(studio, player, server, drives):
     player = player.at(drives.tmpfs("size=4m") / "game")
     studio.publish(bulk(6, "a"))
