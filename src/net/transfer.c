@@ -319,7 +319,7 @@ begin (SlwTransfer *transfer)
 {
   const SlwRequest *request = &transfer->request;
   GError **error = &transfer->ending.error;
-  SlwReply reply;
+  SlwReply reply = { 0 };
 
   transfer->started = TRUE;
   transfer->cancellable = g_cancellable_new ();

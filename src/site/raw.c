@@ -144,12 +144,24 @@ ask (SlwJob *job, SlwRequest *request)
 }
 
 static gboolean
+is_of_another_file (const Raw *raw, const SlwReply *reply)
+{
+  guint64 stated = raw->piece->size;
+
+  if (stated != SLW_SIZE_UNKNOWN && reply->total != SLW_SIZE_UNKNOWN && reply->total != stated)
+    return TRUE;
+  /* Some servers honour a range and overlook its If-Range. */
+  return !is_checkable (raw) && reply->offset > 0 && reply->validator != NULL
+         && g_strcmp0 (reply->validator, raw->validator) != 0;
+}
+
+static gboolean
 replied (SlwJob *job, const SlwReply *reply)
 {
   Raw *raw = (Raw *) job;
   guint64 stated = raw->piece->size;
 
-  if (stated != SLW_SIZE_UNKNOWN && reply->total != SLW_SIZE_UNKNOWN && reply->total != stated)
+  if (is_of_another_file (raw, reply))
     {
       slw_job_reject (job);
       return FALSE;

@@ -175,7 +175,7 @@ slw_workers_add (SlwWorkers *workers, SlwWork *work)
 SlwWork *
 slw_workers_collect (SlwWorkers *workers)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&workers->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&workers->mutex);
 
   return g_queue_pop_head (&workers->over);
 }
@@ -183,7 +183,7 @@ slw_workers_collect (SlwWorkers *workers)
 const GError *
 slw_workers_get_error (SlwWorkers *workers)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&workers->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&workers->mutex);
 
   return workers->error;
 }

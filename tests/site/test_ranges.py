@@ -132,13 +132,22 @@ def test_partial_of_another_version_is_not_appended_to(game, large, studio, play
 
 
 @pytest.mark.formats("filelist")
-def test_file_that_changes_between_attempts_starts_again(game, large, site, player, server):
+@pytest.mark.parametrize("heeds_if_range", [True, False])
+def test_file_that_changes_between_attempts_starts_again(
+    game, large, site, player, server, heeds_if_range
+):
     newer = noise(3_500_000, "newer")
 
     def replace_file(reply):
         reply.set_body(reply.read())
         (site / "data/large.bin").write_bytes(newer)
 
+    def send_range_anyway(reply):
+        if reply.request.headers["If-Range"]:
+            reply.set_range(1_000_000, len(newer))
+
+    if not heeds_if_range:
+        server.inject(send_range_anyway, large)
     server.inject(replace_file, large, times=1, method="GET")
     server.inject(faults.drop(1_000_000), large, times=1, method="GET")
     player.run("update")
