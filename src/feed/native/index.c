@@ -204,7 +204,7 @@ read_release (SlwColumn *in, SlwRelease *release, GError **error)
   if (columns[TYPES].left > SLW_MAX_FILES || columns[KINDS].left > SLW_MAX_PIECES)
     return slw_fail (error, SLW_ERROR_TOO_LARGE,
                      _("The release has more than %'u files or %'u chunks"), SLW_MAX_FILES,
-                        SLW_MAX_PIECES);
+                     SLW_MAX_PIECES);
 
   read_about (&columns[ABOUT], release);
   read_files (columns, release);
