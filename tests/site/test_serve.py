@@ -9,10 +9,12 @@ from support.trees import differences, noise
 
 @pytest.fixture
 def serve(slipway, site):
+    # libsoup 3.2's server leaks the object of each socket that it accepts.
+    command = slipway.with_env(LSAN_OPTIONS="detect_leaks=0")
     with contextlib.ExitStack() as stack:
 
         def start(*options):
-            process = stack.enter_context(slipway.start("serve", site, "--json", *options))
+            process = stack.enter_context(command.start("serve", site, "--json", *options))
             stack.callback(stop, process)
             return json.loads(process.stdout.readline())["url"]
 
