@@ -12,6 +12,9 @@ engine_deps = [
 ]
 
 engine_sources = []
+if get_option('b_sanitize') == 'thread'
+  engine_sources += files('../build-aux/tsan-glib.c')
+endif
 subdir('core')
 subdir('feed')
 subdir('net')

@@ -1,4 +1,4 @@
-"""Real Flatpaks, exported by ./dev flatpak, installed from their bundles and used in the sandbox."""
+"""Real Flatpaks, exported by ./dev flatpak, installed from their bundles and used."""
 
 import os
 import shutil
