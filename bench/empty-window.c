@@ -1,4 +1,4 @@
-/* The yardstick for the launcher's first frame: a libadwaita window of its size with only a header
+/* The yardstick for the launcher's first frame: a libadwaita window of its size with only a title
  * bar. window.py builds it. */
 #include <adwaita.h>
 
@@ -9,8 +9,8 @@ activate (GtkApplication *application)
 
   gtk_box_append (GTK_BOX (box), adw_header_bar_new ());
   gtk_window_present (g_object_new (ADW_TYPE_APPLICATION_WINDOW, "application", application,
-                                    "default-width", 900, "default-height", 660, "content", box,
-                                    NULL));
+                                    "title", "Empty", "default-width", 900, "default-height", 660,
+                                    "content", box, NULL));
 }
 
 int

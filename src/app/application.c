@@ -23,6 +23,7 @@ struct _SlwApplication
   GError *game_error;
   SlwLauncher *launcher;
   gboolean held;
+  gboolean reopen; /* it was started again while its last step was ending */
 };
 
 G_DEFINE_FINAL_TYPE (SlwApplication, slw_application, ADW_TYPE_APPLICATION)
@@ -33,6 +34,8 @@ static const GOptionEntry options[] = {
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, "[GAME.ini]" },
   { 0 },
 };
+
+static void show_game (SlwApplication *self);
 
 /* A commit that has begun is finished, though the window is gone. */
 static void
@@ -46,6 +49,28 @@ hold_while_busy (SlwApplication *self)
   else if (!busy && self->held)
     g_application_release (G_APPLICATION (self));
   self->held = busy;
+
+  if (!busy && self->reopen)
+    show_game (self);
+}
+
+static void
+show_game (SlwApplication *self)
+{
+  g_autoptr (GSettings) settings = slw_settings_new (self->schema, self->game);
+  GtkWindow *window;
+
+  self->reopen = FALSE;
+  g_clear_object (&self->launcher);
+  self->launcher = slw_launcher_new (self->game, settings);
+  g_signal_connect_object (self->launcher, "notify::busy", G_CALLBACK (hold_while_busy), self,
+                           G_CONNECT_SWAPPED);
+  slw_network_attach (self->launcher);
+  slw_launcher_start (self->launcher, self->dir);
+
+  window = slw_window_new (GTK_APPLICATION (self), self->launcher);
+  slw_desktop_attach (window, self->launcher);
+  gtk_window_present (window);
 }
 
 static void
@@ -54,22 +79,9 @@ on_claimed (GApplication *application, gboolean first)
   SlwApplication *self = SLW_APPLICATION (application);
   GtkWindow *welcome = gtk_application_get_active_window (GTK_APPLICATION (self));
 
+  g_set_application_name (self->game->name);
   if (first)
-    {
-      g_autoptr (GSettings) settings = slw_settings_new (self->schema, self->game);
-      GtkWindow *window;
-
-      g_set_application_name (self->game->name);
-      self->launcher = slw_launcher_new (self->game, settings);
-      g_signal_connect_object (self->launcher, "notify::busy", G_CALLBACK (hold_while_busy), self,
-                               G_CONNECT_SWAPPED);
-      slw_network_attach (self->launcher);
-      slw_launcher_start (self->launcher, self->dir);
-
-      window = slw_window_new (GTK_APPLICATION (self), self->launcher);
-      slw_desktop_attach (window, self->launcher);
-      gtk_window_present (window);
-    }
+    show_game (self);
   if (welcome != NULL)
     gtk_window_destroy (welcome);
 }
@@ -138,6 +150,8 @@ slw_application_activate (GApplication *application)
     gtk_window_present (slw_welcome_new (self, self->game_error));
   else if (self->launcher == NULL)
     slw_instance_claim (application, self->game->id, on_claimed);
+  else
+    self->reopen = TRUE;
 }
 
 /* A bar and some text need no GPU. Cairo shows the first frame sooner, compiles no shaders on the
@@ -150,20 +164,32 @@ prefer_cairo (GdkDisplay *display)
     g_object_set_data_full (G_OBJECT (display), "gsk-renderer", g_strdup ("cairo"), g_free);
 }
 
+/* After the first frame: a new search path reloads the theme, and X11 renders the icon at once. */
+static gboolean
+set_icon (gpointer data)
+{
+  GtkIconTheme *theme = gtk_icon_theme_get_for_display (gdk_display_get_default ());
+  g_autofree char *icons = slw_paths_dup (SLW_PATH_ICONS);
+
+  if (!gtk_icon_theme_has_icon (theme, APP_ID))
+    gtk_icon_theme_add_search_path (theme, icons);
+
+  gtk_window_set_default_icon_name (APP_ID);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 slw_application_startup (GApplication *application)
 {
   GtkApplication *self = GTK_APPLICATION (application);
-  g_autofree char *icons = slw_paths_dup (SLW_PATH_ICONS);
 
   /* On X11 it becomes the window's class, by which a dock finds the desktop file. */
   g_set_prgname (APP_ID);
   G_APPLICATION_CLASS (slw_application_parent_class)->startup (application);
 
   prefer_cairo (gdk_display_get_default ());
-  gtk_icon_theme_add_search_path (gtk_icon_theme_get_for_display (gdk_display_get_default ()),
-                                  icons);
-  gtk_window_set_default_icon_name (APP_ID);
+
+  g_idle_add_full (G_PRIORITY_LOW, set_icon, NULL, NULL);
   gtk_application_set_accels_for_action (self, "window.close",
                                          (const char *[]){ "<Control>w", "<Control>q", NULL });
   gtk_application_set_accels_for_action (self, "win.preferences",

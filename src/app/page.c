@@ -37,8 +37,9 @@ empty (GtkBox *box)
 static void
 add_text (SlwPage *self, const char *text, const char *style)
 {
+  /* With no width, finding the least one would lay out a line for every letter. */
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
-                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", 16, NULL);
 
   gtk_widget_add_css_class (label, style);
   gtk_box_append (self->text, label);

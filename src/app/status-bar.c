@@ -107,6 +107,14 @@ on_primary_changed (SlwStatusBar *self)
     gtk_widget_grab_focus (self->primary);
 }
 
+/* By the second half of a double click, Download Later has become Continue Anyway. */
+static void
+on_primary_pressed (GtkGesture *gesture, int n_press, double x, double y, gpointer data)
+{
+  if (n_press > 1)
+    gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+}
+
 static void
 slw_status_bar_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
@@ -162,6 +170,7 @@ slw_status_bar_class_init (SlwStatusBarClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, is_set);
   gtk_widget_class_bind_template_callback (widget_class, advice_icon);
   gtk_widget_class_bind_template_callback (widget_class, on_primary_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_primary_pressed);
 }
 
 static void

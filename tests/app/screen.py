@@ -116,6 +116,16 @@ class Screen:
         self.focus(title)
         self.desktop.run("xdotool", "key", *keys)
 
+    def tab(self) -> None:
+        """Moves the focus on, and waits until it has moved."""
+
+        def focused() -> list[Node]:
+            return [node for node in self.root.walk() if node.has(FOCUSED)]
+
+        before = focused()
+        self.desktop.run("xdotool", "key", "Tab")
+        until(lambda: focused() != before, self.text)
+
     def fill(self, text: str) -> None:
         """Replaces the text of the entry that has the focus."""
         until(

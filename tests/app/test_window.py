@@ -320,6 +320,17 @@ def test_metered_before_a_download(window, desktop, publish, game, server):
     assert not game.starts()
 
 
+def test_a_double_click_is_one_answer(window, desktop, publish, server):
+    NetworkManager(desktop, metered=True)
+    publish({"data/a": noise(1000)})
+    window.start()
+    window.find("Download Later")
+    window.focus("Starfall")
+    desktop.run("xdotool", "mousemove", "800", "610", "click", "--repeat", "2", "--delay", "5", "1")
+    window.wait_for("Paused on a metered connection")
+    assert not game_data(server)
+
+
 def test_metered_during_a_download(window, desktop, publish, game, server):
     network = NetworkManager(desktop)
     _, go_on = start_held_download(window, publish, server)
@@ -384,6 +395,48 @@ def test_preferences_last_and_apply(window, studio, publish, game, player):
     window.close()
     window.start()
     game.wait_for_starts("1", "1")
+
+
+def pick_second(window, row):
+    """Picks the second item of a row of the preferences, by keyboard."""
+    window.find(row, "combo box")
+    window.focus("Preferences")
+    until(lambda: window.look_up(row, "combo box", FOCUSED) or window.tab(), window.text)
+    window.desktop.run("xdotool", "key", "Return", "Down", "Return")
+
+
+def test_choosing_a_channel(window, installed, publish, game, player):
+    publish({"data/map": b"beta"}, "--channel", "testing")
+    window.start()
+    window.wait_for("Version 1 is up to date")
+    window.act("win.preferences")
+    pick_second(window, "Channel")
+    window.press("Update and Play")
+    game.wait_for_starts("2")
+    assert player.json("check")["version"] == "2"
+
+
+def test_staying_on_a_version(window, installed, publish, player):
+    window.start()
+    window.wait_for("Version 1 is up to date")
+    window.act("win.preferences")
+    pick_second(window, "Version")
+    window.wait_for("Staying on version 1")
+    publish({"data/map": b"second"})
+    assert player.json("check")["version"] == "1"
+
+
+def test_the_speed_limit_applies_live(window, publish, game):
+    publish({"data/big": noise(4 * BIG)})
+    window.start()
+    window.act("win.preferences")
+    limit = window.find("Speed Limit", "spin button")
+    limit.set_value(0.1)
+    window.press("Install and Play")
+    window.wait_for(r"kB/s · \d+ min left")
+
+    limit.set_value(0)
+    game.wait_for_starts("1")
 
 
 def test_a_second_start_raises_the_first(window, installed, game):
