@@ -94,7 +94,6 @@ slw_release_add_raw_file (SlwRelease *release, const char *path, guint64 size,
                           const SlwDigest *digest, const char *address)
 {
   SlwSource source = {
-    .address = slw_release_keep (release, address),
     .encoding = SLW_ENCODING_RAW,
     .length = size,
     .n_yields = 1,
@@ -102,6 +101,9 @@ slw_release_add_raw_file (SlwRelease *release, const char *path, guint64 size,
   };
 
   slw_release_add_file (release, path, SLW_FILE_REGULAR, NULL);
+  source.address = g_str_equal (address, path)
+                       ? slw_release_file (release, release->files->len - 1)->path
+                       : slw_release_keep (release, address);
   source.yields[0].piece = slw_release_add_piece (release, size, digest);
   g_array_append_val (release->sources, source);
 

@@ -183,14 +183,12 @@ read_details (SlwLedger *ledger, GVariant *details)
   g_variant_lookup (details, "below-minimum", "b", &ledger->below_minimum);
 }
 
-/* A native index is kept verbatim, as the base of the next one's patch. A modeless release has
- * learnt sizes and programs since it was read. */
 static GBytes *
 dup_index (const SlwRelease *release)
 {
   if (release == NULL)
     return g_bytes_new (NULL, 0);
-  if (release->index != NULL && !release->modeless)
+  if (release->index != NULL)
     return g_bytes_ref (release->index);
 
   return slw_index_write (release);
@@ -287,6 +285,10 @@ slw_ledger_read (GBytes *bytes, GError **error)
   if (ledger->release == NULL || !read_records (ledger, stored, error))
     return NULL;
 
+  /* A native index is kept verbatim, as the base of the next one's patch. A modeless release goes
+   * on learning sizes and programs, so its index is written anew each time. */
+  if (ledger->release->modeless)
+    g_clear_pointer (&ledger->release->index, g_bytes_unref);
   return g_steal_pointer (&ledger);
 }
 

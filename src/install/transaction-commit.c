@@ -98,6 +98,8 @@ swap_files (SlwTransaction *self, SlwOutcome *outcome, GError **error)
     return FALSE;
 
   next = slw_transaction_dup_next_ledger (self);
+  /* Writing the ledger of a large game takes the memory that this frees. */
+  slw_transaction_forget_findings (self);
   if (self->intent == SLW_INTENT_UNINSTALL)
     make_room (self->dir, journal);
   return slw_commit (self->dir, journal, next, outcome, self->progress, error);
@@ -116,27 +118,27 @@ fill_outcome (const SlwTransaction *self, SlwOutcome *outcome)
   outcome->written = g_strv_builder_end (written);
   outcome->files_removed = self->plan->files_removed;
   outcome->download_bytes = self->downloaded;
-  if (outcome->set_aside == NULL)
-    outcome->set_aside = g_new0 (char *, 1);
+  outcome->set_aside = g_new0 (char *, 1);
 }
 
-static void
-log_repair (const SlwTransaction *self, const SlwOutcome *outcome)
+static char *
+describe_repair (const SlwTransaction *self, const SlwOutcome *outcome)
 {
   g_autoptr (SlwSummary) summary = slw_transaction_summarize (self);
   g_autofree char *description = slw_outcome_describe_repair (outcome, summary);
-  g_autoptr (GString) result = g_string_new (description);
+  GString *result = g_string_new (description);
 
   for (guint i = 0; i < MAX_FILES_LOGGED && outcome->written[i] != NULL; i++)
     g_string_append_printf (result, "\n  %s", outcome->written[i]);
 
-  slw_log_repair (self->game, result->str);
+  return g_string_free (result, FALSE);
 }
 
 static gboolean
 change_disk (SlwTransaction *self, gboolean wait_for_game, SlwOutcome *outcome,
              GCancellable *cancellable, GError **error)
 {
+  gboolean is_latest = self->intent == SLW_INTENT_UPDATE && self->offer != NULL;
   g_auto (SlwFd) game_lock = -1;
 
   if (!slw_transaction_changes_folder (self))
@@ -152,8 +154,9 @@ change_disk (SlwTransaction *self, gboolean wait_for_game, SlwOutcome *outcome,
       || !swap_files (self, outcome, error))
     return FALSE;
 
-  g_info ("Committed %u files and removed %u", self->plan->files, self->plan->files_removed);
-  if (self->intent == SLW_INTENT_UPDATE && self->offer != NULL)
+  g_info ("Committed %u files and removed %u", g_strv_length (outcome->written),
+          outcome->files_removed);
+  if (is_latest)
     slw_staging_area_empty (self->dir->stage);
   return TRUE;
 }
@@ -163,17 +166,20 @@ slw_transaction_run_commit (SlwTransaction *self, gboolean wait_for_game, SlwOut
                             GCancellable *cancellable, GError **error)
 {
   gboolean locked = self->dir->lock >= 0;
+  g_autofree char *repair = NULL;
 
+  fill_outcome (self, outcome);
+  if (self->intent == SLW_INTENT_REPAIR)
+    repair = describe_repair (self, outcome);
   if (locked && !change_disk (self, wait_for_game, outcome, cancellable, error))
     return FALSE;
 
-  fill_outcome (self, outcome);
   if (self->intent == SLW_INTENT_UNINSTALL)
     return slw_commit_check_tidy (self->dir, error) && slw_install_dir_remove (self->dir, error);
 
   if (locked)
     slw_location_note_drive (self->game, self->path);
-  if (self->intent == SLW_INTENT_REPAIR)
-    log_repair (self, outcome);
+  if (repair != NULL)
+    slw_log_repair (self->game, repair);
   return TRUE;
 }

@@ -46,6 +46,9 @@ struct SlwTransaction
   GPtrArray *failed_files;
 };
 
+/* transaction.c: frees what prepare found and opened, but for the folder and the target. */
+void slw_transaction_forget_findings (SlwTransaction *self);
+
 /* target.c */
 
 /* Reads the ledger and surveys the install, afresh. */

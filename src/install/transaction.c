@@ -22,20 +22,26 @@ slw_transaction_ref (SlwTransaction *transaction)
   return g_atomic_rc_box_acquire (transaction);
 }
 
+void
+slw_transaction_forget_findings (SlwTransaction *self)
+{
+  g_clear_pointer (&self->plan, slw_plan_free);
+  g_clear_pointer (&self->scan, slw_scan_free);
+  g_clear_pointer (&self->installed, slw_survey_free);
+  g_clear_pointer (&self->ledger, slw_ledger_free);
+  g_clear_pointer (&self->offer, slw_offer_free);
+  g_clear_pointer (&self->site, slw_site_free);
+  g_clear_pointer (&self->bundle_site, slw_site_free);
+  g_clear_pointer (&self->bundle, slw_release_unref);
+}
+
 static void
 transaction_clear (gpointer data)
 {
   SlwTransaction *self = data;
 
-  g_clear_pointer (&self->plan, slw_plan_free);
-  g_clear_pointer (&self->scan, slw_scan_free);
-  g_clear_pointer (&self->installed, slw_survey_free);
-  g_clear_pointer (&self->ledger, slw_ledger_free);
+  slw_transaction_forget_findings (self);
   g_clear_pointer (&self->dir, slw_install_dir_free);
-  g_clear_pointer (&self->offer, slw_offer_free);
-  g_clear_pointer (&self->site, slw_site_free);
-  g_clear_pointer (&self->bundle_site, slw_site_free);
-  g_clear_pointer (&self->bundle, slw_release_unref);
   g_clear_pointer (&self->target, slw_release_unref);
   g_clear_pointer (&self->rules, slw_rules_unref);
   g_clear_pointer (&self->throttle, slw_throttle_unref);
