@@ -1,103 +1,17 @@
-"""Drives the real window through AT-SPI, against a real server."""
+"""Installs, updates, repairs and plays from the real window, against a real server."""
 
 import re
-import shutil
-import subprocess
-import threading
+
+
+from windowed import BIG, game_data, start_held_download
 
 import pytest
+from desktop import NetworkManager, until
+from screen import FOCUSED
 from support import server as faults
-from support.command import BUILD_DIR
-from support.trees import differences, noise, read_tree, script
+from support.trees import differences, noise, script
 
-pytest.importorskip("gi", reason="needs python3-gi")
-if not (BUILD_DIR / "src/app/slipway-launcher").exists():
-    pytest.skip("the window was not built", allow_module_level=True)
-if missing := [p for p in ("Xvfb", "dbus-daemon", "xdotool") if not shutil.which(p)]:
-    pytest.skip(f"needs {', '.join(missing)}", allow_module_level=True)
-
-from desktop import PATIENCE, Desktop, NetworkManager, until  # noqa: E402
-from launcher import Game, Launcher  # noqa: E402
-from screen import FOCUSED, VISIBLE  # noqa: E402
-
-BIG = 8_000_000
-MOCK = "org.freedesktop.DBus.Mock"
-
-
-@pytest.fixture
-def desktop():
-    with Desktop() as running:
-        yield running
-
-
-@pytest.fixture
-def game(tmp_path):
-    game = Game(tmp_path)
-    yield game
-    game.quit()
-
-
-@pytest.fixture
-def publish(studio, game):
-    """Publishes the game with some files, and returns the whole tree."""
-    studio.configure(Exec="bin/game")
-
-    def publish(files, *words, notes=None):
-        tree = {"bin/game": game.program(), **files}
-        if notes:
-            (studio.root / "notes").write_text(notes)
-            words += ("--notes", studio.root / "notes")
-        studio.publish(tree, *words)
-        return tree
-
-    return publish
-
-
-@pytest.fixture
-def window(desktop, studio, player):
-    return Launcher(desktop, studio.game, "--dir", player.dir)
-
-
-@pytest.fixture
-def installed(publish, player, server):
-    tree = publish({"data/map": noise(50_000, 1), "data/music": noise(50_000, 2)})
-    player.run("update")
-    server.log.clear()
-    return tree
-
-
-def game_data(server):
-    about_the_game = r"feed\.json|version\.txt|indexes/.*"
-    return [r for r in server.requests(method="GET") if not re.fullmatch(about_the_game, r.path)]
-
-
-def start_held_download(window, publish, server, button="Install and Play"):
-    """Agrees to a download that the server holds part way, until the event is set."""
-    tree = publish({"data/big": noise(BIG)})
-    go_on = threading.Event()
-    window.start()
-    window.find(button)
-    server.rate = BIG // 4
-    # Only the first wave of requests is cut short, whatever sizes the client asks for.
-    server.inject(hold_past(server, BIG // 2, go_on), method="GET")
-    window.press(button)
-    server.wait_for_bytes(BIG // 3)
-    window.wait_for(r"[1-9]\d% · [\d.]+ of 8\.0 MB")
-    return tree, go_on
-
-
-def hold_past(server, limit, go_on):
-    """Lets `limit` bytes of game data through, and holds the rest."""
-    lock, left = threading.Lock(), [limit]
-
-    def apply(reply):
-        with lock:
-            allowed = min(reply.length, left[0]) if reply.length > 100_000 else reply.length
-            left[0] = max(left[0] - allowed, 0)
-        if allowed < reply.length and not go_on.is_set():
-            faults.stall(allowed, go_on)(reply)
-
-    return apply
+pytest_plugins = ["window_fixtures"]
 
 
 @pytest.mark.formats("native", "version-txt")
@@ -297,8 +211,7 @@ def test_a_game_that_crashes_at_the_start(window, publish, player):
 
     window.press("Copy Support Report")
     window.wait_for("Support report copied")
-    if shutil.which("xclip"):
-        assert "No <GPU> found" in window.desktop.run("xclip", "-out", "-selection", "clipboard")
+    assert "No <GPU> found" in window.desktop.run("xclip", "-out", "-selection", "clipboard")
 
     window.press("Repair")
     window.wait_for("All files are intact")
@@ -351,174 +264,3 @@ def test_uninstall_asks_and_keeps_saves(window, installed, player):
     window.press("Uninstall")
     window.wait_for("The game was uninstalled")
     assert player.tree() == {"save": b"level 9"}
-
-
-def test_the_chosen_folder_is_the_command_lines_too(
-    desktop, studio, slipway, publish, game, tmp_path
-):
-    tree = publish({})
-    games = tmp_path / "Games"
-    games.mkdir()
-    (games / "other").write_bytes(b"another game")
-    window = Launcher(desktop, studio.game)
-    window.start()
-
-    window.press("Change…")
-    window.type("Choose Where to Install", "ctrl+l")
-    window.fill(f"{games}/")
-    window.press("Select")
-    window.wait_for(re.escape(f"{games}/starfall"))
-    window.press("Install and Play")
-    game.wait_for_starts("1")
-
-    assert not differences(read_tree(games / "starfall"), tree)
-    assert slipway.json("check", "--game", studio.game)["files"] == 0
-
-
-def test_preferences_last_and_apply(window, studio, publish, game, player):
-    studio.add_component("hd", Name="HD <Textures>", Paths="hd/*", Default="false")
-    tree = publish({"hd/rock": noise(300_000)})
-    player.run("update")
-    window.start()
-    window.wait_for("is up to date")
-
-    window.act("win.preferences")
-    window.wait_for(r"HD <Textures>\n300\.0 kB")
-    window.press("HD <Textures>", "switch")
-    window.press("Start Automatically", "switch")
-    window.press("Update and Play")
-    game.wait_for_starts("1")
-    assert not differences(player.tree(), tree)
-
-    game.quit()
-    window.wait_for("is up to date")
-    window.close()
-    window.start()
-    game.wait_for_starts("1", "1")
-
-
-def pick_second(window, row):
-    """Picks the second item of a row of the preferences, by keyboard."""
-    window.find(row, "combo box")
-    window.focus("Preferences")
-    until(lambda: window.look_up(row, "combo box", FOCUSED) or window.tab(), window.text)
-    window.desktop.run("xdotool", "key", "Return", "Down", "Return")
-
-
-def test_choosing_a_channel(window, installed, publish, game, player):
-    publish({"data/map": b"beta"}, "--channel", "testing")
-    window.start()
-    window.wait_for("Version 1 is up to date")
-    window.act("win.preferences")
-    pick_second(window, "Channel")
-    window.press("Update and Play")
-    game.wait_for_starts("2")
-    assert player.json("check")["version"] == "2"
-
-
-def test_staying_on_a_version(window, installed, publish, player):
-    window.start()
-    window.wait_for("Version 1 is up to date")
-    window.act("win.preferences")
-    pick_second(window, "Version")
-    window.wait_for("Staying on version 1")
-    publish({"data/map": b"second"})
-    assert player.json("check")["version"] == "1"
-
-
-def test_the_speed_limit_applies_live(window, publish, game):
-    publish({"data/big": noise(4 * BIG)})
-    window.start()
-    window.act("win.preferences")
-    limit = window.find("Speed Limit", "spin button")
-    limit.set_value(0.1)
-    window.press("Install and Play")
-    window.wait_for(r"kB/s · \d+ min left")
-
-    limit.set_value(0)
-    game.wait_for_starts("1")
-
-
-def test_a_second_start_raises_the_first(window, installed, game):
-    window.start()
-    window.press("Play")
-    game.wait_for_starts("1")
-    until(lambda: "Starfall" not in window.text(), window.text)
-
-    assert window.spawn().wait(PATIENCE) == 0
-    window.wait_for("The game is running")
-
-
-def test_the_desktop_hears_of_a_download(window, desktop, publish, server):
-    manager = ("org.gnome.SessionManager", "/org/gnome/SessionManager")
-    desktop.mock(desktop.session, manager[0], *manager, manager[0])
-    methods = [("Inhibit", "susu", "u", "ret = 7"), ("Uninhibit", "u", "", "")]
-    desktop.session.call(*manager, f"{MOCK}.AddMethods", "sa(ssss)", "", methods)
-    notifier = ("org.freedesktop.Notifications", "/org/freedesktop/Notifications")
-    desktop.mock(desktop.session, notifier[0], "--template", "notification_daemon")
-    dock = desktop.runtime_dir / "dock"
-    with dock.open("w") as output:
-        desktop.spawn("dbus-monitor", "interface=com.canonical.Unity.LauncherEntry", stdout=output)
-
-    def calls(mock, method):
-        return desktop.session.call(*mock, f"{MOCK}.GetMethodCalls", "s", method)
-
-    _, go_on = start_held_download(window, publish, server)
-    assert [call[1][3] for call in calls(manager, "Inhibit")] == [4]  # suspend
-    assert not calls(manager, "Uninhibit")
-    until(lambda: re.search(r"double 0\.[1-9]", dock.read_text()), dock.read_text)
-
-    window.act("win.preferences")
-    window.focus("Starfall")
-    window.focus("Preferences")
-    window.find("Speed Limit", "spin button")
-    go_on.set()
-    assert until(lambda: calls(notifier, "Notify"))[0][1][3] == "Starfall: Download finished"
-    until(lambda: calls(manager, "Uninhibit"))
-
-
-def test_every_control_has_a_name(window, installed, publish):
-    publish({"data/map": b"second"})
-    window.start()
-    window.find("Update and Play")
-    window.act("win.preferences")
-    window.find("Speed Limit", "spin button", VISIBLE)
-
-    controls = [n for n in window.root.walk() if re.search("button|switch|combo|progress", n.role)]
-    assert len(controls) > 5
-    assert [node.role for node in controls if not node.name] == []
-
-
-@pytest.mark.parametrize(
-    "locale, offer, button",
-    [
-        ("de_DE", "1.201 Dateien · 1,5 MB", "Installieren und spielen"),
-        ("zh_CN", "1,201 个文件 · 1.5 MB", "安装并开始游戏"),
-    ],
-)
-def test_words_and_numbers_are_localised(window, publish, tmp_path, locale, offer, button):
-    make = ["localedef", "--inputfile", locale, "--charmap", "UTF-8", tmp_path / f"{locale}.UTF-8"]
-    if subprocess.run(make, capture_output=True).returncode != 0:
-        pytest.skip("needs the locales package")
-    publish({f"data/{n}": noise(1250, n) for n in range(1200)})
-    window.env |= {"LOCPATH": str(tmp_path), "LC_ALL": f"{locale}.UTF-8"}
-    window.start()
-    window.wait_for(re.escape(offer))
-    window.find(button)
-
-
-def test_a_bad_game_file_is_explained(desktop, tmp_path):
-    (tmp_path / "game.ini").write_text("[Game]\nName=<Nameless>\n")
-    window = Launcher(desktop, tmp_path / "game.ini")
-    window.start()
-    window.wait_for("The Game File Cannot Be Used\n.*Id")
-
-
-def test_the_welcome_page_opens_the_demo(desktop):
-    if not (BUILD_DIR / "demo/game.ini").exists():
-        pytest.skip("the demo was not built")
-    window = Launcher(desktop)
-    window.start()
-    window.press("Try the Demo")
-    window.find("Install and Play")
-    assert "Welcome" not in window.text()

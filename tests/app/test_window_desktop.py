@@ -1,0 +1,188 @@
+"""The real window's preferences, languages and manners on the desktop."""
+
+import re
+import subprocess
+
+from windowed import BIG, start_held_download
+
+import pytest
+from desktop import PATIENCE, until
+from launcher import Launcher
+from screen import FOCUSED, VISIBLE
+from support.command import BUILD_DIR
+from support.trees import differences, noise, read_tree
+
+pytest_plugins = ["window_fixtures"]
+
+MOCK = "org.freedesktop.DBus.Mock"
+
+
+def test_the_chosen_folder_is_the_command_lines_too(
+    desktop, studio, slipway, publish, game, tmp_path
+):
+    tree = publish({})
+    games = tmp_path / "Games"
+    games.mkdir()
+    (games / "other").write_bytes(b"another game")
+    window = Launcher(desktop, studio.game)
+    window.start()
+
+    window.press("Change…")
+    window.type("Choose Where to Install", "ctrl+l")
+    window.fill(f"{games}/")
+    window.press("Select")
+    window.wait_for(re.escape(f"{games}/starfall"))
+    window.press("Install and Play")
+    game.wait_for_starts("1")
+
+    assert not differences(read_tree(games / "starfall"), tree)
+    assert slipway.json("check", "--game", studio.game)["files"] == 0
+
+
+def test_preferences_last_and_apply(window, studio, publish, game, player):
+    studio.add_component("hd", Name="HD <Textures>", Paths="hd/*", Default="false")
+    tree = publish({"hd/rock": noise(300_000)})
+    player.run("update")
+    window.start()
+    window.wait_for("is up to date")
+
+    window.act("win.preferences")
+    window.wait_for(r"HD <Textures>\n300\.0 kB")
+    window.press("HD <Textures>", "switch")
+    window.press("Start Automatically", "switch")
+    window.press("Update and Play")
+    game.wait_for_starts("1")
+    assert not differences(player.tree(), tree)
+
+    game.quit()
+    window.wait_for("is up to date")
+    window.close()
+    window.start()
+    game.wait_for_starts("1", "1")
+
+
+def pick_second(window, row):
+    """Picks the second item of a row of the preferences, by keyboard."""
+    window.find(row, "combo box")
+    window.focus("Preferences")
+    until(lambda: window.look_up(row, "combo box", FOCUSED) or window.tab(), window.text)
+    window.desktop.run("xdotool", "key", "Return", "Down", "Return")
+
+
+def test_choosing_a_channel(window, installed, publish, game, player):
+    publish({"data/map": b"beta"}, "--channel", "testing")
+    window.start()
+    window.wait_for("Version 1 is up to date")
+    window.act("win.preferences")
+    pick_second(window, "Channel")
+    window.press("Update and Play")
+    game.wait_for_starts("2")
+    assert player.json("check")["version"] == "2"
+
+
+def test_staying_on_a_version(window, installed, publish, player):
+    window.start()
+    window.wait_for("Version 1 is up to date")
+    window.act("win.preferences")
+    pick_second(window, "Version")
+    window.wait_for("Staying on version 1")
+    publish({"data/map": b"second"})
+    assert player.json("check")["version"] == "1"
+
+
+def test_the_speed_limit_applies_live(window, publish, game):
+    publish({"data/big": noise(4 * BIG)})
+    window.start()
+    window.act("win.preferences")
+    limit = window.find("Speed Limit", "spin button")
+    limit.set_value(0.1)
+    window.press("Install and Play")
+    window.wait_for(r"kB/s · \d+ min left")
+
+    limit.set_value(0)
+    game.wait_for_starts("1")
+
+
+def test_a_second_start_raises_the_first(window, installed, game):
+    window.start()
+    window.press("Play")
+    game.wait_for_starts("1")
+    until(lambda: "Starfall" not in window.text(), window.text)
+
+    assert window.spawn().wait(PATIENCE) == 0
+    window.wait_for("The game is running")
+
+
+def test_the_desktop_hears_of_a_download(window, desktop, publish, server):
+    manager = ("org.gnome.SessionManager", "/org/gnome/SessionManager")
+    desktop.mock(desktop.session, manager[0], *manager, manager[0])
+    methods = [("Inhibit", "susu", "u", "ret = 7"), ("Uninhibit", "u", "", "")]
+    desktop.session.call(*manager, f"{MOCK}.AddMethods", "sa(ssss)", "", methods)
+    notifier = ("org.freedesktop.Notifications", "/org/freedesktop/Notifications")
+    desktop.mock(desktop.session, notifier[0], "--template", "notification_daemon")
+    dock = desktop.runtime_dir / "dock"
+    with dock.open("w") as output:
+        desktop.spawn("dbus-monitor", "interface=com.canonical.Unity.LauncherEntry", stdout=output)
+
+    def calls(mock, method):
+        return desktop.session.call(*mock, f"{MOCK}.GetMethodCalls", "s", method)
+
+    _, go_on = start_held_download(window, publish, server)
+    assert [call[1][3] for call in calls(manager, "Inhibit")] == [4]  # suspend
+    assert not calls(manager, "Uninhibit")
+    until(lambda: re.search(r"double 0\.[1-9]", dock.read_text()), dock.read_text)
+
+    window.act("win.preferences")
+    window.focus("Starfall")
+    window.focus("Preferences")
+    window.find("Speed Limit", "spin button")
+    go_on.set()
+    assert until(lambda: calls(notifier, "Notify"))[0][1][3] == "Starfall: Download finished"
+    until(lambda: calls(manager, "Uninhibit"))
+
+
+def test_every_control_has_a_name(window, installed, publish):
+    publish({"data/map": b"second"})
+    window.start()
+    window.find("Update and Play")
+    window.act("win.preferences")
+    window.find("Speed Limit", "spin button", VISIBLE)
+
+    controls = [n for n in window.root.walk() if re.search("button|switch|combo|progress", n.role)]
+    assert len(controls) > 5
+    assert [node.role for node in controls if not node.name] == []
+
+
+@pytest.mark.parametrize(
+    "locale, offer, button",
+    [
+        ("de_DE", "1.201 Dateien · 1,5 MB", "Installieren und spielen"),
+        ("zh_CN", "1,201 个文件 · 1.5 MB", "安装并开始游戏"),
+    ],
+)
+def test_words_and_numbers_are_localised(window, publish, tmp_path, locale, offer, button):
+    make = ["localedef", "--inputfile", locale, "--charmap", "UTF-8", tmp_path / f"{locale}.UTF-8"]
+    if subprocess.run(make, capture_output=True).returncode != 0:
+        pytest.skip("needs the locales package")
+    publish({f"data/{n}": noise(1250, n) for n in range(1200)})
+    window.env |= {"LOCPATH": str(tmp_path), "LC_ALL": f"{locale}.UTF-8"}
+    window.start()
+    window.wait_for(re.escape(offer))
+    window.find(button)
+
+
+def test_a_bad_game_file_is_explained(desktop, tmp_path):
+    (tmp_path / "game.ini").write_text("[Game]\nName=<Nameless>\n")
+    window = Launcher(desktop, tmp_path / "game.ini")
+    window.start()
+    window.wait_for("The Game File Cannot Be Used\n.*Id")
+
+
+def test_the_welcome_page_opens_the_demo(desktop):
+    if not (BUILD_DIR / "demo/game.ini").exists():
+        pytest.skip("the demo was not built")
+    window = Launcher(desktop)
+    window.start()
+    window.press("Try the Demo")
+    window.find("Install and Play")
+    assert "Welcome" not in window.text()
