@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -101,6 +102,15 @@ def test_the_demo_plays_offline_and_ships_no_secret(prefix):
     play_demo(Slipway(prefix / "bin/slipway"), prefix / "share")
     shipped = [path for path in (prefix / "share").rglob("*") if path.is_file()]
     assert not [path for path in shipped if b"PRIVATE KEY" in path.read_bytes()]
+
+
+def test_the_demos_tour_installs_updates_and_repairs(home):
+    command = [sys.executable, SOURCE_DIR / "demo/tour.py", BUILD_DIR]
+    first, second, repair = subprocess.check_output(command, text=True).split("\n== ")[1:]
+    assert "Harbor Run 1.0 is ready." in first and "lantern.svg" not in first
+    assert "Harbor Run 1.1 is ready." in second and "Loaded assets/lantern.svg" in second
+    assert "assets/boat.svg" in repair
+    assert not list(home.rglob("*slipway*"))
 
 
 def test_the_command_does_not_link_gtk(prefix):
