@@ -6,8 +6,9 @@
 
 #define REAL(name)                           \
   ({                                         \
-    static __thread __typeof__ (name) *real; \
+    static __thread void *real;              \
     real = real ?: dlsym (RTLD_NEXT, #name); \
+    (__typeof__ (name) *) real;              \
   })
 
 void
