@@ -34,7 +34,11 @@ carry_over (SlwSurvey *target, guint32 number, const SlwSurvey *installed, guint
 
   if (target->release->modeless && old->type == SLW_FILE_EXECUTABLE)
     file->type = SLW_FILE_EXECUTABLE;
-  if (file->size == SLW_SIZE_UNKNOWN && old->size != SLW_SIZE_UNKNOWN)
+
+  /* A tag does not fix the size: what is fetched again under it may have another. */
+  if (file->size == SLW_SIZE_UNKNOWN && old->size != SLW_SIZE_UNKNOWN
+      && (slw_state_has_content (installed->states[old_number])
+          || slw_digest_is_checkable (get_digest (target->release, file, 0))))
     slw_release_learn_size (target->release, file->first_piece, old->size);
 
   target->records[number] = installed->records[old_number];
