@@ -94,11 +94,23 @@ count_file (SlwStage *stage)
   g_mutex_unlock (&stage->mutex);
 }
 
+/* Files of one size must not share a time, or one that is moved over another would pass for it. The
+ * fraction of a second follows the content. */
+static struct timespec
+choose_time (const SlwStage *stage, const SlwFile *file)
+{
+  const guint64 *quick = stage->scan->target->quick + file->first_piece;
+  guint64 microseconds = slw_quick_digest (quick, file->n_pieces * sizeof *quick) % G_USEC_PER_SEC;
+
+  return (struct timespec){ .tv_sec = stage->time.tv_sec, .tv_nsec = (long) microseconds * 1000 };
+}
+
 static gboolean
 finish_file (SlwStage *stage, guint32 number, int fd, GError **error)
 {
   SlwFile *file = slw_release_file (stage->release, number);
-  const struct timespec times[] = { stage->time, stage->time };
+  const struct timespec time = choose_time (stage, file);
+  const struct timespec times[] = { time, time };
   gboolean resumed = stage->scan->staged->states[number] != SLW_STATE_UNSEEN;
   struct stat info;
 

@@ -1,5 +1,7 @@
 """Faults that show only after several steps."""
 
+import os
+
 import pytest
 
 from support.trees import write_tree
@@ -17,3 +19,14 @@ def test_tagged_file_may_come_back_in_another_size(studio, player, verb):
     player.run(verb)
     assert player.tree() == {"a": b"uploaded again"}
     player.run("verify")
+
+
+@both
+def test_file_moved_over_another_of_its_size_is_noticed(studio, player):
+    tree = {"a": b"1", "b": b"2"}
+    studio.publish(tree)
+    player.run("update")
+    for source, destination in ("ac", "ba", "cb"):
+        os.rename(player.dir / source, player.dir / destination)
+    assert player.json("update")["files"] == 2
+    assert player.tree() == tree
