@@ -197,6 +197,14 @@ place_file (Draft *draft, guint32 number, GError **error)
 }
 
 static gboolean
+is_link (Draft *draft, const char *path)
+{
+  struct stat info;
+
+  return slw_cursor_stat (&draft->cursor, path, &info) && S_ISLNK (info.st_mode);
+}
+
+static gboolean
 fill_way (Draft *draft, guint32 number, gboolean write, GError **error)
 {
   const SlwFile *file = slw_release_file (draft->scan->target->release, number);
@@ -209,7 +217,8 @@ fill_way (Draft *draft, guint32 number, gboolean write, GError **error)
   if (state == SLW_STATE_WRONG_MODE && !draft->request->ignore_modes)
     step.kind =
         file->type == SLW_FILE_EXECUTABLE ? SLW_STEP_SET_EXECUTABLE : SLW_STEP_CLEAR_EXECUTABLE;
-  else if (file->type != SLW_FILE_FOLDER || state == SLW_STATE_UNSEEN)
+  else if (file->type != SLW_FILE_FOLDER || state == SLW_STATE_UNSEEN
+           || (!write && is_link (draft, file->path)))
     return TRUE;
 
   slw_journal_add (draft->journal, step);

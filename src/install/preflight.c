@@ -112,7 +112,9 @@ check_way (const SlwInstallDir *dir, const SlwScan *scan, SlwCursor *cursor, con
 
   if (scan->installed != NULL)
     number = slw_release_find (scan->installed->release, blocker);
-  if (number != SLW_NONE && slw_state_has_content (scan->installed->states[number]))
+  if (number != SLW_NONE
+      && slw_release_file (scan->installed->release, number)->type != SLW_FILE_FOLDER
+      && slw_state_has_content (scan->installed->states[number]))
     return TRUE;
 
   link = g_build_filename (dir->path, blocker, NULL);

@@ -1,6 +1,7 @@
 #include "install/survey.h"
 
 #include "core/error.h"
+#include "core/path.h"
 #include "install/piece-io.h"
 #include "install/workbench.h"
 
@@ -87,6 +88,18 @@ judge_mode (const Run *run, guint32 number)
   return SLW_STATE_WRONG_MODE;
 }
 
+/* A player may link an empty folder of the game, such as the one for saves, to a folder elsewhere.
+ * No release has a link that leads out, so such a one is theirs. */
+static gboolean
+is_linked_elsewhere (SlwCursor *cursor, const char *path)
+{
+  g_autofree char *target = slw_cursor_read_link (cursor, path);
+  struct stat info;
+
+  return target != NULL && !slw_path_check_link (path, target, NULL)
+         && fstatat (cursor->root, path, &info, 0) == 0 && S_ISDIR (info.st_mode);
+}
+
 static SlwState
 judge_stat (Run *run, guint32 number, const struct stat *info, SlwCursor *cursor)
 {
@@ -97,7 +110,8 @@ judge_stat (Run *run, guint32 number, const struct stat *info, SlwCursor *cursor
   if (record->flags & SLW_RECORD_KEPT)
     return SLW_STATE_INTACT;
   if (file->type == SLW_FILE_FOLDER)
-    return S_ISDIR (info->st_mode) ? SLW_STATE_INTACT : SLW_STATE_CHANGED;
+    return S_ISDIR (info->st_mode) || is_linked_elsewhere (cursor, file->path) ? SLW_STATE_INTACT
+                                                                               : SLW_STATE_CHANGED;
   if (file->type == SLW_FILE_LINK)
     {
       target = slw_cursor_read_link (cursor, get_path (run, number));

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from support.trees import write_tree
+from support.trees import FOLDER, Link, read_tree, write_tree
 
 both = pytest.mark.formats("native", "version-txt")
 
@@ -30,3 +30,21 @@ def test_file_moved_over_another_of_its_size_is_noticed(studio, player):
         os.rename(player.dir / source, player.dir / destination)
     assert player.json("update")["files"] == 2
     assert player.tree() == tree
+
+
+def test_empty_folder_that_the_player_linked_elsewhere_stays_linked(studio, player, tmp_path):
+    elsewhere = write_tree(tmp_path / "synced", {"slot": b"save"})
+    studio.publish({"a": b"1", "saves": FOLDER})
+    player.run("update")
+    (player.dir / "saves").rmdir()
+    (player.dir / "saves").symlink_to(elsewhere)
+    studio.publish({"a": b"2", "saves": FOLDER})
+    player.run("update")
+    player.run("verify")
+    assert player.tree() == {"a": b"2", "saves": Link(str(elsewhere))}
+
+    studio.publish({"a": b"2", "saves/slot": b"example"})
+    assert "saves" in player.fails("unsafe-path", "update")
+    player.run("uninstall")
+    assert read_tree(player.dir) == {"saves": Link(str(elsewhere))}
+    assert read_tree(elsewhere) == {"slot": b"save"}
