@@ -10,6 +10,13 @@ target_is_installed (const SlwTransaction *self)
          && g_strcmp0 (installed->game_version, self->target->game_version) == 0;
 }
 
+/* A repair keeps to the installed release, so a newer bundled copy is still due after it. */
+static gboolean
+has_weighed_bundle (const SlwTransaction *self)
+{
+  return self->bundle != NULL && !(self->intent == SLW_INTENT_REPAIR && target_is_installed (self));
+}
+
 gboolean
 slw_transaction_note_offer (SlwTransaction *self)
 {
@@ -69,7 +76,7 @@ slw_transaction_dup_next_ledger (const SlwTransaction *self)
       target_is_installed (self)
       && (self->offer != NULL ? self->offer->below_minimum : self->ledger->below_minimum);
   slw_choice_copy (&next->choice, &self->choice);
-  if (self->bundle != NULL)
+  if (has_weighed_bundle (self))
     next->bundle = self->bundle->id;
 
   return next;
@@ -108,7 +115,7 @@ slw_transaction_changes_ledger (const SlwTransaction *self)
                         (const char *const *) ledger->components))
     return SLW_LEDGER_CHANGED;
 
-  if (self->bundle != NULL && !slw_digest_equal (&self->bundle->id, &ledger->bundle))
+  if (has_weighed_bundle (self) && !slw_digest_equal (&self->bundle->id, &ledger->bundle))
     change = SLW_LEDGER_REFRESHED;
 
   for (guint i = 0; i < self->target->files->len; i++)

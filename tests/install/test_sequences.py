@@ -1,6 +1,7 @@
 """Faults that show only after several steps."""
 
 import os
+import shutil
 
 import pytest
 
@@ -48,3 +49,18 @@ def test_empty_folder_that_the_player_linked_elsewhere_stays_linked(studio, play
     player.run("uninstall")
     assert read_tree(player.dir) == {"saves": Link(str(elsewhere))}
     assert read_tree(elsewhere) == {"slot": b"save"}
+
+
+@both
+def test_repair_does_not_use_up_a_newer_bundle(studio, player):
+    def bundle(tree):
+        studio.publish(tree)
+        shutil.copytree(studio.site, studio.root / "bundle", dirs_exist_ok=True)
+
+    studio.configure(Bundled="bundle", Exec="/bin/true")
+    bundle({"a": b"1"})
+    player.run("launch")
+    bundle({"a": b"2"})
+    player.run("repair")
+    player.run("launch")
+    assert player.tree() == {"a": b"2"}
