@@ -58,6 +58,8 @@ survey_installed (SlwTransaction *self, GCancellable *cancellable, GError **erro
 gboolean
 slw_transaction_look (SlwTransaction *self, GCancellable *cancellable, GError **error)
 {
+  drop_plan (self);
+  g_clear_pointer (&self->target, slw_release_unref);
   g_clear_pointer (&self->ledger, slw_ledger_free);
   g_clear_pointer (&self->offer, slw_offer_free);
 
