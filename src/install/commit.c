@@ -117,6 +117,12 @@ go_back (Commit *commit, GError **error)
   return unlinkat (dir->state, NEXT_LEDGER, 0) == 0 || fail_state (dir, error);
 }
 
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}
+
 /* The folder is whole by now. What fails here is tried again by the next transaction. */
 static void
 tidy (Commit *commit, SlwOutcome *outcome)
@@ -131,6 +137,7 @@ tidy (Commit *commit, SlwOutcome *outcome)
   else if (unlinkat (dir->state, HOLDING_FOLDER, AT_REMOVEDIR) == 0)
     unlinkat (dir->state, journal_names[commit->phase], 0);
 
+  g_ptr_array_sort (set_aside, compare_paths);
   for (guint i = 0; i < set_aside->len; i++)
     g_info ("Set %s aside in %s", (const char *) set_aside->pdata[i], folder);
 

@@ -285,7 +285,7 @@ slw_steps_dispose (const SlwSteps *steps, GPtrArray *set_aside, char **folder, G
         cursor.root = aside = make_set_aside_folder (steps->dir, folder);
       if (aside < 0 || !move_in (steps->holding, held.text, &cursor, step->path))
         return slw_fail_errno (error, _("Could not set “%s” aside"), step->path);
-      g_ptr_array_insert (set_aside, 0, g_strdup (step->path));
+      g_ptr_array_add (set_aside, g_strdup (step->path));
     }
 
   return TRUE;

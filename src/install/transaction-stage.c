@@ -151,8 +151,13 @@ blames_content (const GError *error)
 static gboolean
 includes_patch (const SlwRelease *release, GPtrArray *sources)
 {
+  g_autoptr (GHashTable) included = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < sources->len; i++)
+    g_hash_table_add (included, sources->pdata[i]);
+
   for (guint i = 0; i < release->patches->len; i++)
-    if (g_ptr_array_find (sources, &g_array_index (release->patches, SlwSource, i), NULL))
+    if (g_hash_table_contains (included, &g_array_index (release->patches, SlwSource, i)))
       return TRUE;
 
   return FALSE;
