@@ -105,13 +105,31 @@ make_current (SlwTrack *track, const SlwFeedRelease *release)
     g_ptr_array_remove (track->releases, listed);
 }
 
+static gboolean
+check_not_withdrawn (const SlwFeed *feed, const SlwChange *change, GError **error)
+{
+  for (guint i = 0; i < feed->tracks->len; i++)
+    {
+      const SlwTrack *track = feed->tracks->pdata[i];
+      const SlwFeedRelease *release = find_in (track, change);
+
+      if (release != NULL && release->withdrawn)
+        return slw_fail (
+            error, SLW_ERROR_NO_RELEASE,
+            _("Version %s was withdrawn from the channel %s. Add --restore to offer it all the same."),
+            release->version, track->channel);
+    }
+  return TRUE;
+}
+
 GPtrArray *
 slw_feed_promote (SlwFeed *feed, const SlwChange *change, GError **error)
 {
   g_autoptr (GPtrArray) changed = g_ptr_array_new ();
   guint n_tracks = feed->tracks->len;
 
-  if (!slw_check_track_name (change->channel, error))
+  if (!slw_check_track_name (change->channel, error)
+      || (!change->restore && !check_not_withdrawn (feed, change, error)))
     return NULL;
 
   for (guint i = 0; i < n_tracks; i++)
@@ -122,14 +140,6 @@ slw_feed_promote (SlwFeed *feed, const SlwChange *change, GError **error)
 
       if (to == NULL || g_ptr_array_find (changed, to, NULL))
         continue;
-      if (release->withdrawn && !change->restore)
-        {
-          slw_fail (
-              error, SLW_ERROR_NO_RELEASE,
-              _("Version %s was withdrawn from the channel %s. Add --restore to offer it all the same."),
-              release->version, from->channel);
-          return NULL;
-        }
 
       make_current (to, release);
       if (change->required)

@@ -86,6 +86,14 @@ def test_promote_and_withdraw_act_on_every_platform_or_one(studio, edit):
     assert [(t["platform"], t["current"]) for t in changed] == [("b", "1")]
 
 
+def test_promote_sees_a_withdrawal_from_any_channel(studio, edit):
+    publish(studio, 2, "--channel", "beta")
+    edit("promote", "1")
+    edit("promote", "2")
+    edit("withdraw", "2", "--channel", "stable")
+    assert "--restore" in edit("promote", "2", fails="no-release")
+
+
 def test_withdrawal_returns_players_even_from_a_chosen_version(studio, player, edit):
     publish(studio, 2)
     assert version_after_update(player, "--version", "2") == "2"
