@@ -49,16 +49,6 @@ is_native (void)
   return format == NULL || g_str_equal (format, "native");
 }
 
-/* Such a site would be published inside its own next release. */
-static gboolean
-site_is_in_build (const char *build)
-{
-  g_autoptr (GFile) outer = g_file_new_for_path (build);
-  g_autoptr (GFile) inner = g_file_new_for_path (site);
-
-  return g_file_equal (inner, outer) || g_file_has_prefix (inner, outer);
-}
-
 static gboolean
 check_native_options (const SlwCli *cli, GError **error)
 {
@@ -71,8 +61,6 @@ check_native_options (const SlwCli *cli, GError **error)
   if (wanted.n_bases > MAX_BASES || wanted.level < 1 || wanted.level > MAX_LEVEL)
     return slw_fail (error, SLW_ERROR_USAGE,
                      _("--patches is from 0 to 10, and --level from 1 to 19."));
-  if (site_is_in_build (cli->arguments[0]))
-    return slw_fail (error, SLW_ERROR_USAGE, _("The site must be outside the build folder."));
   if (!slw_studio_options.new_site && !g_file_test (feed, G_FILE_TEST_EXISTS))
     return slw_fail (
         error, SLW_ERROR_SITE,
@@ -189,7 +177,7 @@ run (SlwCli *cli, GError **error)
   if (notes_path != NULL && wanted.notes == NULL)
     return FALSE;
 
-  build = slw_build_open (cli->arguments[0], cli->game, cli->cancellable, error);
+  build = slw_build_open (cli->arguments[0], site, cli->game, cli->cancellable, error);
   if (build == NULL)
     return FALSE;
 

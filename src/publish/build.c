@@ -18,6 +18,7 @@ typedef struct
 {
   SlwBuild *build;
   const SlwGame *game;
+  struct stat site;    /* zero if there is none yet */
   GHashTable *parents; /* the folders that are not empty */
   guint n_excluded;
   GError *error;
@@ -61,17 +62,28 @@ is_never_shipped (const char *name, int type)
          || g_str_has_suffix (name, "_ButDontShipItWithYourGame");
 }
 
+/* By identity, because a link may give one folder two paths. */
 static gboolean
-leave_out (Listing *listing, const char *path, int type)
+is_site (const Listing *listing, int parent, const char *name)
+{
+  struct stat info;
+
+  return listing->site.st_ino != 0 && fstatat (parent, name, &info, AT_SYMLINK_NOFOLLOW) == 0
+         && info.st_dev == listing->site.st_dev && info.st_ino == listing->site.st_ino;
+}
+
+static gboolean
+leave_out (Listing *listing, const char *path, int parent, int type)
 {
   GPtrArray *remarks = listing->build->remarks;
+  const char *name = slw_path_name (path);
 
   if (listing->game != NULL && slw_globs_match (listing->game->exclude, path))
     {
       listing->n_excluded++;
       return TRUE;
     }
-  if (!is_never_shipped (slw_path_name (path), type))
+  if (!is_never_shipped (name, type) && !(type == DT_DIR && is_site (listing, parent, name)))
     return FALSE;
 
   if (remarks->len < MAX_LEFT_OUT_REMARKS)
@@ -105,7 +117,7 @@ visit (const char *path, int parent, int type, gpointer data)
 {
   Listing *listing = data;
 
-  if (leave_out (listing, path, type))
+  if (leave_out (listing, path, parent, type))
     return SLW_WALK_SKIP;
   return add_entry (listing, path, type, &listing->error) ? SLW_WALK_CONTINUE : SLW_WALK_STOP;
 }
@@ -284,7 +296,8 @@ add_counted_remarks (const Listing *listing)
 }
 
 SlwBuild *
-slw_build_open (const char *dir, const SlwGame *game, GCancellable *cancellable, GError **error)
+slw_build_open (const char *dir, const char *site, const SlwGame *game, GCancellable *cancellable,
+                GError **error)
 {
   g_autoptr (SlwBuild) build = g_new0 (SlwBuild, 1);
   Listing listing = { .build = build, .game = game };
@@ -300,6 +313,8 @@ slw_build_open (const char *dir, const SlwGame *game, GCancellable *cancellable,
       return NULL;
     }
 
+  if (site != NULL && stat (site, &listing.site) == 0)
+    build->is_site = is_site (&listing, build->root, ".");
   if (!list_files (&listing, error))
     return NULL;
   if (!has_a_file (build))
@@ -312,6 +327,13 @@ slw_build_open (const char *dir, const SlwGame *game, GCancellable *cancellable,
 
   add_counted_remarks (&listing);
   return g_steal_pointer (&build);
+}
+
+gboolean
+slw_build_check_apart (const SlwBuild *build, GError **error)
+{
+  return !build->is_site
+         || slw_fail (error, SLW_ERROR_USAGE, _("The site must be outside the build folder."));
 }
 
 void

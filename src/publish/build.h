@@ -16,12 +16,17 @@ typedef struct
   int root;           /* a descriptor of the build folder */
   GArray *files;      /* SlwBuildFile, in strcmp() order */
   GPtrArray *remarks; /* sentences for the publisher: what was left out or marked executable */
+  gboolean is_site;   /* it is to be published into its own folder */
 } SlwBuild;
 
-/* Leaves out the game's Exclude, version-control folders and Unity's do-not-ship folders. Refuses a
- * build that is empty, holds a secret key, lacks the file that Exec names, or has a path that no
- * client would accept. @game may be NULL. */
-SlwBuild *slw_build_open (const char *dir, const SlwGame *game, GCancellable *cancellable,
-                          GError **error);
+/* Leaves out the game's Exclude, version-control folders, Unity's do-not-ship folders and the
+ * folder @site. Refuses a build that is empty, holds a secret key, lacks the file that Exec names,
+ * or has a path that no client would accept. @site and @game may be NULL. */
+SlwBuild *slw_build_open (const char *dir, const char *site, const SlwGame *game,
+                          GCancellable *cancellable, GError **error);
+
+/* Refuses a build that is its own site, for a format that puts more than a manifest there. */
+gboolean slw_build_check_apart (const SlwBuild *build, GError **error);
+
 void slw_build_free (SlwBuild *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwBuild, slw_build_free)

@@ -218,7 +218,7 @@ slw_publish (SlwEdit *edit, SlwBuild *build, const SlwGame *game, const SlwPubli
   g_autoptr (SlwDraft) draft = NULL;
 
   g_array_set_clear_func (downloads, download_clear);
-  if (!check_options (edit->feed, options, error))
+  if (!slw_build_check_apart (build, error) || !check_options (edit->feed, options, error))
     return NULL;
 
   draft = slw_draft_new (build, game->rules, progress, cancellable, error);

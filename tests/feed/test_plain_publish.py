@@ -202,3 +202,11 @@ def test_the_manifest_stays_if_a_file_cannot_be_written(studio):
         "publish", build, "--to", studio.site, "--format", "version-txt", "--version", "2", status=1
     )
     assert read_tree(studio.site) == before
+
+
+def test_a_build_is_its_own_site_only_where_files_stay_in_place(slipway, tmp_path):
+    build = write_tree(tmp_path / "build", BUILD)
+    words = [build, "--to", build, "--version", "1", "--platform", "iOS", "--format"]
+    assert "outside" in slipway.fails("usage", "publish", *words, "version-config")
+    slipway("publish", *words, "version-txt")
+    assert read_tree(build).keys() == {*BUILD, "version.txt"}

@@ -109,7 +109,7 @@ test_publish_splits_as_one_pass_does (void)
 
   memset (bytes + 31 * MIB, 0, 3 * MIB);
   sizes = split (bytes, size);
-  build = slw_build_open (folder, NULL, NULL, NULL);
+  build = slw_build_open (folder, NULL, NULL, NULL, NULL);
   draft = slw_draft_new (build, game->rules, NULL, NULL, NULL);
 
   g_assert_cmpuint (draft->release->pieces->len, ==, sizes->len);

@@ -129,8 +129,18 @@ def test_build_that_is_empty_or_has_a_pipe(refused, tmp_path):
     assert "pipe" in refused("build")
 
 
-def test_site_inside_the_build(refused, tmp_path):
-    assert "outside" in refused("usage", build=tmp_path)
+def test_site_that_is_the_build(refused, studio):
+    assert "outside" in refused("usage", build=studio.site)
+
+
+@pytest.mark.formats("native", "version-txt")
+def test_site_inside_the_build_is_left_out(studio, tmp_path):
+    build = write_tree(tmp_path / "build", {"a": b"1"})
+    (tmp_path / "link").symlink_to(build)
+    studio.site = tmp_path / "link/site"
+    studio.publish(build)
+    studio.publish(build)
+    assert studio.last["files"] == 1 and "“site”" in studio.last["remarks"][0]
 
 
 @pytest.mark.parametrize(

@@ -232,6 +232,12 @@ compare_with_previous (const Publisher *publisher, const gboolean *copied)
   return result;
 }
 
+static gboolean
+moves_files (const GArray *files)
+{
+  return files->len > 0 && g_array_index (files, SlwPlainFile, 0).place;
+}
+
 static SlwPlainResult *
 write_site (Publisher *publisher, GBytes *manifest, SlwProgress *progress,
             GCancellable *cancellable, GError **error)
@@ -285,5 +291,7 @@ slw_publish_plain (SlwBuild *build, const SlwPlainOptions *options, SlwProgress 
             _("The game file has PublicKeys, so its launcher will refuse this unsigned feed.")));
 
   g_autoptr (GBytes) manifest = slw_plain_write (publisher.format, &publisher.draft, error);
-  return manifest ? write_site (&publisher, manifest, progress, cancellable, error) : NULL;
+  if (!manifest || (moves_files (publisher.draft.files) && !slw_build_check_apart (build, error)))
+    return NULL;
+  return write_site (&publisher, manifest, progress, cancellable, error);
 }
