@@ -9,6 +9,8 @@
 #include "core/log.h"
 #include "install/location.h"
 
+#define USUAL_GAME_FILE "game.ini"
+
 static char *game_file;
 static char *feed;
 static char *dir;
@@ -91,10 +93,22 @@ check_arguments (const SlwCli *cli, const SlwVerb *verb, GError **error)
   return TRUE;
 }
 
+/* Empty if there is none. A feed that is given alone is not lent another game's keys and folder. */
+static const char *
+find_game_file (void)
+{
+  if (game_file != NULL)
+    return game_file;
+  if (*BRANDED_GAME_FILE == '\0' && feed == NULL
+      && g_file_test (USUAL_GAME_FILE, G_FILE_TEST_EXISTS))
+    return USUAL_GAME_FILE;
+  return BRANDED_GAME_FILE;
+}
+
 static gboolean
 load_game (SlwCli *cli, SlwNeeds needs, GError **error)
 {
-  const char *path = game_file != NULL ? game_file : BRANDED_GAME_FILE;
+  const char *path = find_game_file ();
 
   if (*path != '\0')
     {

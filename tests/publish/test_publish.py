@@ -36,6 +36,13 @@ def test_init_makes_a_private_key_that_publish_finds(slipway, tmp_path, home):
     assert slipway.json("update", "--game", game)["version"] == "1"
 
 
+def test_game_file_of_the_current_folder_need_not_be_named(slipway, tmp_path):
+    write_tree(tmp_path / "build", {"a": b"1"})
+    slipway("init", "game.ini", *NAMES, cwd=tmp_path)
+    slipway("publish", "build", "--to", "site", "--new-site", "--version", "1", cwd=tmp_path)
+    assert slipway.json("update", cwd=tmp_path)["version"] == "1"
+
+
 def test_init_overwrites_nothing(slipway, tmp_path):
     first = slipway.json("init", tmp_path / "a.ini", *NAMES, "--key", tmp_path / "key")
     before = read_tree(tmp_path)
