@@ -56,7 +56,7 @@ check_native_options (const SlwCli *cli, GError **error)
 
   if (wanted.version == NULL)
     return slw_fail (error, SLW_ERROR_USAGE, _("Give the release a --version."));
-  if (cli->game == NULL)
+  if (cli->game == NULL && slw_studio_options.new_site)
     return slw_fail (error, SLW_ERROR_USAGE, _("Name the game with --game GAME.ini."));
   if (wanted.n_bases > MAX_BASES || wanted.level < 1 || wanted.level > MAX_LEVEL)
     return slw_fail (error, SLW_ERROR_USAGE,
@@ -112,8 +112,13 @@ publish_native (SlwCli *cli, SlwBuild *build, SlwProgress *progress, GError **er
   g_autoptr (GArray) downloads = NULL;
   SlwPublishOptions chosen = wanted;
 
-  chosen.channel = wanted.channel ?: cli->game->channel ?: SLW_DEFAULT_CHANNEL;
-  chosen.platform = wanted.platform ?: cli->game->platform ?: slw_default_platform ();
+  if (cli->game != NULL)
+    {
+      chosen.channel = chosen.channel ?: cli->game->channel;
+      chosen.platform = chosen.platform ?: cli->game->platform;
+    }
+  chosen.channel = chosen.channel ?: SLW_DEFAULT_CHANNEL;
+  chosen.platform = chosen.platform ?: slw_default_platform ();
   if (edit != NULL)
     downloads = slw_publish (edit, build, cli->game, &chosen, progress, cli->cancellable, error);
   if (downloads == NULL)

@@ -176,22 +176,25 @@ slw_rules_read (GKeyFile *file, GError **error)
 }
 
 SlwRules *
-slw_rules_for_release (const SlwRelease *release, SlwRules *fallback, GError **error)
+slw_rules_parse (const char *text, GError **error)
 {
-  if (!release->rules)
-    return slw_rules_ref (fallback);
-
   g_autoptr (GError) cause = NULL;
-  g_autoptr (GKeyFile) file = slw_keyfile_parse (release->rules, strlen (release->rules), &cause);
+  g_autoptr (GKeyFile) file = slw_keyfile_parse (text, strlen (text), &cause);
   SlwRules *rules = file ? slw_rules_read (file, &cause) : NULL;
 
   if (!rules)
-    {
-      slw_fail (error, SLW_ERROR_FEED_INVALID, _("The release’s rules cannot be read: %s"),
-                cause->message);
-      return NULL;
-    }
-  if (!rules->exec)
+    slw_fail (error, SLW_ERROR_FEED_INVALID, _("The release’s rules cannot be read: %s"),
+              cause->message);
+  return rules;
+}
+
+SlwRules *
+slw_rules_for_release (const SlwRelease *release, SlwRules *fallback, GError **error)
+{
+  SlwRules *rules =
+      release->rules ? slw_rules_parse (release->rules, error) : slw_rules_ref (fallback);
+
+  if (rules && rules != fallback && !rules->exec)
     rules->exec = g_strdupv (fallback->exec);
   return rules;
 }

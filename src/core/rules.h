@@ -43,6 +43,9 @@ SlwGlobs *slw_rules_read_globs (GKeyFile *file, const char *group, const char *k
  * in a list. */
 gboolean slw_rules_check_id (const char *id, GError **error);
 
+/* Reads the text that a release records. */
+SlwRules *slw_rules_parse (const char *text, GError **error);
+
 /* The rules that hold for @release: those that it records, else @fallback. A release that records
  * no Exec takes @fallback's. */
 SlwRules *slw_rules_for_release (const SlwRelease *release, SlwRules *fallback, GError **error);

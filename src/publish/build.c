@@ -227,10 +227,10 @@ inspect_files (Listing *listing, GCancellable *cancellable, GError **error)
 
 /* The listed file that @path leads to, through any links. */
 static SlwBuildFile *
-resolve (const SlwBuild *build, const char *dir, const char *path)
+resolve (const SlwBuild *build, const char *path)
 {
-  g_autofree char *joined = g_build_filename (dir, path, NULL);
-  g_autofree char *root = realpath (dir, NULL);
+  g_autofree char *joined = g_build_filename (build->dir, path, NULL);
+  g_autofree char *root = realpath (build->dir, NULL);
   g_autofree char *real = realpath (joined, NULL);
   SlwBuildFile wanted = { 0 };
   guint number;
@@ -244,11 +244,11 @@ resolve (const SlwBuild *build, const char *dir, const char *path)
   return get_file (build, number);
 }
 
-static gboolean
-check_program (SlwBuild *build, const char *dir, const SlwGame *game, GError **error)
+gboolean
+slw_build_check_program (SlwBuild *build, const SlwRules *rules, GError **error)
 {
-  g_autofree char *program = game != NULL ? slw_rules_dup_program (game->rules) : NULL;
-  SlwBuildFile *file = program != NULL ? resolve (build, dir, program) : NULL;
+  g_autofree char *program = slw_rules_dup_program (rules);
+  SlwBuildFile *file = program != NULL ? resolve (build, program) : NULL;
 
   if (program == NULL)
     return TRUE;
@@ -302,6 +302,7 @@ slw_build_open (const char *dir, const char *site, const SlwGame *game, GCancell
   g_autoptr (SlwBuild) build = g_new0 (SlwBuild, 1);
   Listing listing = { .build = build, .game = game };
 
+  build->dir = g_strdup (dir);
   build->files = g_array_new (FALSE, TRUE, sizeof (SlwBuildFile));
   g_array_set_clear_func (build->files, file_clear);
   build->remarks = g_ptr_array_new_with_free_func (g_free);
@@ -322,7 +323,8 @@ slw_build_open (const char *dir, const char *site, const SlwGame *game, GCancell
       slw_fail (error, SLW_ERROR_BUILD, _("The build folder “%s” has no files to publish"), dir);
       return NULL;
     }
-  if (!inspect_files (&listing, cancellable, error) || !check_program (build, dir, game, error))
+  if (!inspect_files (&listing, cancellable, error)
+      || (game != NULL && !slw_build_check_program (build, game->rules, error)))
     return NULL;
 
   add_counted_remarks (&listing);
@@ -339,6 +341,7 @@ slw_build_check_apart (const SlwBuild *build, GError **error)
 void
 slw_build_free (SlwBuild *build)
 {
+  g_free (build->dir);
   slw_fd_clear (&build->root);
   g_array_unref (build->files);
   g_ptr_array_unref (build->remarks);

@@ -13,6 +13,7 @@ typedef struct
 
 typedef struct
 {
+  char *dir;
   int root;           /* a descriptor of the build folder */
   GArray *files;      /* SlwBuildFile, in strcmp() order */
   GPtrArray *remarks; /* sentences for the publisher: what was left out or marked executable */
@@ -24,6 +25,10 @@ typedef struct
  * or has a path that no client would accept. @site and @game may be NULL. */
 SlwBuild *slw_build_open (const char *dir, const char *site, const SlwGame *game,
                           GCancellable *cancellable, GError **error);
+
+/* Marks the file that Exec names as executable, or refuses a build without it. Opening a build does
+ * this for the game's rules. */
+gboolean slw_build_check_program (SlwBuild *build, const SlwRules *rules, GError **error);
 
 /* Refuses a build that is its own site, for a format that puts more than a manifest there. */
 gboolean slw_build_check_apart (const SlwBuild *build, GError **error);

@@ -207,6 +207,34 @@ add_release (Publication *publication, GError **error)
          && slw_edit_commit (publication->edit, error);
 }
 
+/* Without a game file, a release must not lose the Exec, Keep and components of the one before. */
+static SlwRules *
+recall_rules (Publication *publication, SlwBuild *build, GError **error)
+{
+  g_autoptr (GPtrArray) earlier = list_bases (publication, 1);
+  const SlwFeedRelease *entry = earlier->len > 0 ? earlier->pdata[0] : NULL;
+  g_autoptr (SlwRelease) old = NULL;
+  g_autoptr (SlwRules) rules = NULL;
+
+  if (entry == NULL)
+    {
+      slw_fail (error, SLW_ERROR_USAGE, _("Name the game with --game GAME.ini."));
+      return NULL;
+    }
+
+  old = slw_store_read_release (publication->edit->store, &entry->index.digest, error);
+  rules = old != NULL ? slw_rules_parse (old->rules ?: "", error) : NULL;
+  if (rules == NULL || !slw_build_check_program (build, rules, error))
+    return NULL;
+
+  g_ptr_array_add (
+      publication->remarks,
+      g_strdup_printf (
+          _("With no game file, Exec, Keep and the components are those of version %s, and no Exclude applies."),
+          entry->version));
+  return g_steal_pointer (&rules);
+}
+
 GArray *
 slw_publish (SlwEdit *edit, SlwBuild *build, const SlwGame *game, const SlwPublishOptions *options,
              SlwProgress *progress, GCancellable *cancellable, GError **error)
@@ -215,17 +243,19 @@ slw_publish (SlwEdit *edit, SlwBuild *build, const SlwGame *game, const SlwPubli
   Publication publication = {
     .edit = edit, .options = options, .remarks = build->remarks, .downloads = downloads
   };
+  g_autoptr (SlwRules) rules = NULL;
   g_autoptr (SlwDraft) draft = NULL;
 
   g_array_set_clear_func (downloads, download_clear);
   if (!slw_build_check_apart (build, error) || !check_options (edit->feed, options, error))
     return NULL;
 
-  draft = slw_draft_new (build, game->rules, progress, cancellable, error);
+  publication.track = slw_feed_ensure_track (edit->feed, options->channel, options->platform);
+  rules = game != NULL ? slw_rules_ref (game->rules) : recall_rules (&publication, build, error);
+  draft = rules != NULL ? slw_draft_new (build, rules, progress, cancellable, error) : NULL;
   if (draft == NULL)
     return NULL;
 
   publication.draft = draft;
-  publication.track = slw_feed_ensure_track (edit->feed, options->channel, options->platform);
   return add_release (&publication, error) ? g_steal_pointer (&downloads) : NULL;
 }

@@ -28,7 +28,8 @@ typedef struct
 } SlwDownload;
 
 /* Writes the release's objects, adds it to the feed of @edit and commits that. It may add to the
- * build's remarks. Returns SlwDownload, the first install's first. Blocks. */
+ * build's remarks. Returns SlwDownload, the first install's first. Blocks. Without a @game,
+ * the release has the rules of the one that it follows. */
 GArray *slw_publish (SlwEdit *edit, SlwBuild *build, const SlwGame *game,
                      const SlwPublishOptions *options, SlwProgress *progress,
                      GCancellable *cancellable, GError **error);

@@ -95,6 +95,19 @@ def test_site_is_started_only_on_request(studio, slipway, tmp_path):
     assert not (tmp_path / "new").exists()
 
 
+def test_release_without_a_game_file_has_the_rules_of_the_last(studio, player, slipway, tmp_path):
+    studio.configure(Exec="game")
+    studio.add_component("hd", Paths="hd")
+    studio.publish({"game": b"1", "hd": b"1"})
+    words = ["--to", studio.site, "--key", studio.key, "--version", "2"]
+    build = write_tree(tmp_path / "build", {"hd": b"2"})
+    assert "Exec" in slipway.fails("build", "publish", build, *words)
+
+    slipway("publish", write_tree(build, {"game": b"2"}), *words)
+    player.run("update", "--components", "none")
+    assert player.tree() == {"game": Program(b"2")}
+
+
 def test_site_is_never_started_twice(refused):
     assert "already holds" in refused("site", "--new-site")
 
