@@ -76,9 +76,12 @@ check_options (const SlwCli *cli, GError **error)
     return slw_fail (error, SLW_ERROR_USAGE, _("Name the site’s folder with --to SITE."));
   if (is_native ())
     return check_native_options (cli, error);
-  if (wanted.channel != NULL || wanted.required || slw_studio_options.key_paths != NULL)
-    return slw_fail (error, SLW_ERROR_USAGE,
-                     _("A plain feed has no use for --channel, --required or --key."));
+  if (!g_str_equal (wanted.channel ?: SLW_DEFAULT_CHANNEL, SLW_DEFAULT_CHANNEL) || wanted.required)
+    return slw_fail (
+        error, SLW_ERROR_USAGE,
+        _("A plain feed has no channels and no minimum version. Leave out --channel and --required."));
+  if (slw_studio_options.key_paths != NULL)
+    slw_cli_warn (_("A plain feed is not signed, so --key is ignored."));
   return TRUE;
 }
 

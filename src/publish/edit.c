@@ -20,10 +20,6 @@ check_keys_against_game (const GPtrArray *keys, const SlwGame *game, GError **er
 {
   if (game == NULL)
     return TRUE;
-  if (game->public_keys[0] == NULL)
-    return slw_fail (
-        error, SLW_ERROR_KEY,
-        _("The game file has no PublicKeys, so it is for a plain feed. Give --format."));
 
   for (guint i = 0; i < keys->len; i++)
     {
@@ -68,6 +64,11 @@ check_keys_against_feed (const SlwEdit *edit, GBytes *text, const SlwEditOptions
 static gboolean
 load_keys (SlwEdit *edit, const SlwEditOptions *options, GError **error)
 {
+  if (options->game != NULL && options->game->public_keys[0] == NULL)
+    return slw_fail (
+        error, SLW_ERROR_KEY,
+        _("The game file has no PublicKeys, so it is for a plain feed. Give --format."));
+
   edit->keys = slw_keyring_load (options->key_paths, edit->feed->game_id, error);
   return edit->keys != NULL && check_keys_against_game (edit->keys, options->game, error);
 }

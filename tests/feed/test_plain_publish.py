@@ -210,3 +210,12 @@ def test_a_build_is_its_own_site_only_where_files_stay_in_place(slipway, tmp_pat
     assert "outside" in slipway.fails("usage", "publish", *words, "version-config")
     slipway("publish", *words, "version-txt")
     assert read_tree(build).keys() == {*BUILD, "version.txt"}
+
+
+@pytest.mark.formats("version-txt")
+def test_options_of_a_native_site_are_refused_only_where_they_would_mislead(studio, slipway):
+    build = studio.publish(BUILD, "--channel", "stable", "--key", "unused.pem", "--new-site")
+    words = [build, "--to", studio.site, "--game", studio.game, "--version", "2"]
+    beta = ["--format", "version-txt", "--channel", "beta"]
+    assert "--channel" in slipway.fails("usage", "publish", *words, *beta)
+    assert "--format" in slipway.fails("key", "publish", *words, "--new-site")
