@@ -46,12 +46,6 @@ slw_game_unref (SlwGame *game)
   g_atomic_rc_box_release_full (game, game_clear);
 }
 
-gboolean
-slw_game_check_id (const char *id, GError **error)
-{
-  return slw_rules_check_id (id, error);
-}
-
 static GStrv
 list_unknown_keys (GKeyFile *file)
 {
@@ -98,7 +92,7 @@ static gboolean
 read_identity (SlwGame *game, GKeyFile *file, GError **error)
 {
   game->id = dup_required (file, "Id", error);
-  if (!game->id || !slw_game_check_id (game->id, error))
+  if (!game->id || !slw_rules_check_id (game->id, error))
     return FALSE;
 
   game->name = slw_keyfile_dup_translated (file, GROUP, "Name");

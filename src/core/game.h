@@ -50,8 +50,6 @@ gboolean slw_game_set_feed (SlwGame *game, const char *feed, GError **error);
 /* Whether @release is an overlay for another version of the game than this one. */
 gboolean slw_game_outdates (const SlwGame *game, const SlwRelease *release);
 
-gboolean slw_game_check_id (const char *id, GError **error);
-
 #define SLW_DEFAULT_CHANNEL "stable"
 
 /* This machine's platform on a native site, such as "linux-x86_64". */

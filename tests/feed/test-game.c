@@ -177,7 +177,7 @@ test_feed_alone (void)
   g_autoptr (SlwGame) other = slw_game_new_for_feed ("https://example.com/b/files.txt", NULL);
 
   g_assert_false (first->has_file);
-  g_assert_true (slw_game_check_id (first->id, NULL));
+  g_assert_true (slw_rules_check_id (first->id, NULL));
   g_assert_cmpstr (first->id, ==, again->id);
   g_assert_cmpstr (first->id, !=, other->id);
 }
