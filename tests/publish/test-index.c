@@ -178,6 +178,17 @@ test_refusals (void)
   assert_refused ("SLWI\2", 5, SLW_ERROR_TOO_NEW);
 }
 
+static void
+test_unusable_chunker (void)
+{
+  g_autoptr (SlwRelease) release = make_plain ();
+  g_autoptr (GBytes) index = NULL;
+
+  release->chunker = (SlwChunker){ 1, 2, 3 };
+  index = slw_index_write (release);
+  assert_refused (g_bytes_get_data (index, NULL), g_bytes_get_size (index), SLW_ERROR_FEED_INVALID);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -185,5 +196,6 @@ main (int argc, char **argv)
   g_test_add_func ("/index/every-field", test_every_field);
   g_test_add_func ("/index/patch", test_patch);
   g_test_add_func ("/index/refusals", test_refusals);
+  g_test_add_func ("/index/unusable-chunker", test_unusable_chunker);
   return g_test_run ();
 }

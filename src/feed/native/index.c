@@ -195,6 +195,13 @@ slw_index_write (const SlwRelease *release)
   return g_byte_array_free_to_bytes (index);
 }
 
+/* A plain feed's release has no chunker. */
+static gboolean
+has_usable_chunker (const SlwRelease *release)
+{
+  return release->chunker.average_size == 0 || slw_chunker_is_valid (&release->chunker);
+}
+
 static gboolean
 read_release (SlwColumn *in, SlwRelease *release, GError **error)
 {
@@ -208,7 +215,7 @@ read_release (SlwColumn *in, SlwRelease *release, GError **error)
 
   read_about (&columns[ABOUT], release);
   read_files (columns, release);
-  if (!slw_columns_are_spent (columns, N_COLUMNS)
+  if (!slw_columns_are_spent (columns, N_COLUMNS) || !has_usable_chunker (release)
       || !slw_sources_read (in, release, release->sources) || !slw_columns_are_spent (in, 1))
     return slw_fail_damaged_index (error);
 
