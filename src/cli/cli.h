@@ -46,6 +46,7 @@ typedef struct
   guint min_arguments;
   guint max_arguments;
   SlwNeeds needs;
+  gboolean dir_is_enough;      /* the ledger has all that it needs to know of the game */
   const GOptionEntry *options; /* or NULL */
   gboolean (*run) (SlwCli *cli, GError **error);
 } SlwVerb;

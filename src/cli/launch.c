@@ -106,6 +106,7 @@ const SlwVerb slw_verb_launch = {
   .synopsis = "[-- ARGUMENT…]",
   .max_arguments = G_MAXUINT,
   .needs = SLW_NEEDS_INSTALL,
+  .dir_is_enough = TRUE,
   .options = options,
   .run = run,
 };

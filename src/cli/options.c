@@ -7,6 +7,8 @@
 #include "cli/rate.h"
 #include "core/error.h"
 #include "core/log.h"
+#include "core/path.h"
+#include "install/ledger.h"
 #include "install/location.h"
 
 #define USUAL_GAME_FILE "game.ini"
@@ -106,27 +108,32 @@ find_game_file (void)
 }
 
 static gboolean
-load_game (SlwCli *cli, SlwNeeds needs, GError **error)
+dir_has_ledger (void)
+{
+  g_autofree char *path = g_build_filename (dir, SLW_STATE_FOLDER, SLW_LEDGER_NAME, NULL);
+
+  return dir != NULL && g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+static gboolean
+load_game (SlwCli *cli, const SlwVerb *verb, GError **error)
 {
   const char *path = find_game_file ();
 
   if (*path != '\0')
-    {
-      cli->game = slw_game_load_with_feed (path, feed, error);
-      if (cli->game == NULL)
-        return FALSE;
-    }
+    cli->game = slw_game_load_with_feed (path, feed, error);
   else if (feed != NULL)
-    {
-      cli->game = slw_game_new_for_feed (feed, error);
-      if (cli->game == NULL)
-        return FALSE;
-    }
-  else if (needs >= SLW_NEEDS_FEED)
+    cli->game = slw_game_new_for_feed (feed, error);
+  else if (verb->dir_is_enough && dir_has_ledger ())
+    cli->game = slw_game_new_for_feed (dir, error); /* a game needs a feed, even an unread one */
+  else if (verb->needs >= SLW_NEEDS_FEED)
     return slw_fail (error, SLW_ERROR_USAGE,
                      _("Name the game with --game GAME.ini, or a plain feed with --feed URL."));
   else
     return TRUE;
+
+  if (cli->game == NULL)
+    return FALSE;
 
   cli->game->allow_insecure |= allow_insecure;
   for (char **warning = cli->game->warnings; *warning != NULL; warning++)
@@ -140,7 +147,7 @@ slw_options_apply (SlwCli *cli, const SlwVerb *verb, char **argv, GError **error
   if (!parse (cli, verb, argv, error) || !check_arguments (cli, verb, error)
       || !slw_rate_parse (rate, &cli->rate, error))
     return FALSE;
-  if (verb->needs >= SLW_NEEDS_GAME_FILE && !load_game (cli, verb->needs, error))
+  if (verb->needs >= SLW_NEEDS_GAME_FILE && !load_game (cli, verb, error))
     return FALSE;
   if (verb->needs >= SLW_NEEDS_INSTALL)
     {

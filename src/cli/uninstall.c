@@ -26,5 +26,6 @@ const SlwVerb slw_verb_uninstall = {
   .name = "uninstall",
   .summary = N_("Remove the game's files, and keep the player's."),
   .needs = SLW_NEEDS_INSTALL,
+  .dir_is_enough = TRUE,
   .run = run,
 };

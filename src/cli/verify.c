@@ -39,5 +39,6 @@ const SlwVerb slw_verb_verify = {
   .name = "verify",
   .summary = N_("Look for missing or changed files."),
   .needs = SLW_NEEDS_INSTALL,
+  .dir_is_enough = TRUE,
   .run = run,
 };

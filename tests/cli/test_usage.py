@@ -117,3 +117,14 @@ def test_interrupt_keeps_what_was_fetched(studio, player, server, number):
     assert player.json("check")["resumed_bytes"] > 0
     assert player.json("update")["download_bytes"] < 8_000_000
     assert player.tree() == tree
+
+
+def test_folder_alone_is_enough_where_no_feed_is_read(studio, player, slipway, tmp_path):
+    studio.configure(Exec="game")
+    studio.publish({"game": b"#!/bin/sh\nexit 7\n"})
+    player.run("update")
+    assert slipway.json("verify", "--dir", player.dir)["files"] == 0
+    slipway("launch", "--dir", player.dir, status=7)
+    assert "--game" in slipway.fails("usage", "update", "--dir", player.dir)
+    assert "--game" in slipway.fails("usage", "uninstall", "--dir", tmp_path)
+    assert slipway.json("uninstall", "--dir", player.dir)["files_removed"] == 1
