@@ -55,6 +55,11 @@ run (SlwCli *cli, char **argv, GError **error)
 
   if (name == NULL)
     return slw_fail (error, SLW_ERROR_USAGE, _("No command was given."));
+  if (g_str_equal (name, "help") && argv[1] != NULL && argv[1][0] != '-')
+    {
+      name = argv[0] = argv[1];
+      argv[1] = (char *) "--help";
+    }
   if (g_str_equal (name, "--help") || g_str_equal (name, "-h") || g_str_equal (name, "help"))
     {
       print_help (cli);

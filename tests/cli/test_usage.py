@@ -128,3 +128,7 @@ def test_folder_alone_is_enough_where_no_feed_is_read(studio, player, slipway, t
     assert "--game" in slipway.fails("usage", "update", "--dir", player.dir)
     assert "--game" in slipway.fails("usage", "uninstall", "--dir", tmp_path)
     assert slipway.json("uninstall", "--dir", player.dir)["files_removed"] == 1
+
+
+def test_help_for_a_verb(slipway):
+    assert slipway("help", "publish").stdout == slipway("publish", "--help").stdout
