@@ -219,3 +219,10 @@ def test_options_of_a_native_site_are_refused_only_where_they_would_mislead(stud
     beta = ["--format", "version-txt", "--channel", "beta"]
     assert "--channel" in slipway.fails("usage", "publish", *words, *beta)
     assert "--format" in slipway.fails("key", "publish", *words, "--new-site")
+
+
+@pytest.mark.formats("version-config")
+def test_the_feeds_name_gives_the_platform(studio):
+    studio.configure(Platform=None)
+    studio.publish(BUILD)
+    assert json.loads(manifest(studio))["Platfrom"] == "Linux"

@@ -159,6 +159,16 @@ add_usual_paths (GStrvBuilder *paths, const SlwPlainFormat *format, const char *
       }
 }
 
+char *
+slw_plain_format_dup_platform (const SlwPlainFormat *format, const char *feed_name)
+{
+  g_autofree char *suffix = g_strconcat ("_", format->names[0], NULL);
+
+  if (!format->by_platform || !feed_name || !g_str_has_suffix (feed_name, suffix))
+    return NULL;
+  return g_strndup (feed_name, strlen (feed_name) - strlen (suffix));
+}
+
 GStrv
 slw_plain_dup_usual_paths (const char *platform)
 {

@@ -34,6 +34,9 @@ const SlwPlainFormat *slw_plain_format_detect (GBytes *manifest, GError **error)
 GStrv slw_plain_format_dup_paths (const SlwPlainFormat *format, const char *platform,
                                   const char *feed_name);
 
+/* The platform that a manifest's name gives, as iOS_VersionConfig.json does, or NULL. */
+char *slw_plain_format_dup_platform (const SlwPlainFormat *format, const char *feed_name);
+
 typedef struct
 {
   const char *path;

@@ -16,6 +16,7 @@ typedef struct
   SlwBuild *build;
   SlwStore *store;
   char *path;           /* of the manifest, in the site */
+  char *feed_platform;  /* as the name of the game's feed gives it, or NULL */
   SlwRelease *previous; /* or NULL */
   SlwPlainDraft draft;
 } Publisher;
@@ -25,6 +26,7 @@ publisher_clear (Publisher *publisher)
 {
   g_clear_pointer (&publisher->store, slw_store_free);
   g_free (publisher->path);
+  g_free (publisher->feed_platform);
   g_clear_pointer (&publisher->previous, slw_release_unref);
   g_clear_pointer (&publisher->draft.own, g_bytes_unref);
   g_array_unref (publisher->draft.files);
@@ -82,10 +84,14 @@ find_manifest (Publisher *publisher, GError **error)
 {
   g_autofree char *feed_name =
       publisher->draft.feed ? slw_typed_dup_file_name (publisher->draft.feed) : NULL;
-  g_auto (GStrv) paths =
-      slw_plain_format_dup_paths (publisher->format, publisher->draft.context.platform, feed_name);
   g_autoptr (GError) cause = NULL;
 
+  publisher->feed_platform = slw_plain_format_dup_platform (publisher->format, feed_name);
+  if (!publisher->draft.context.platform)
+    publisher->draft.context.platform = publisher->feed_platform;
+
+  g_auto (GStrv) paths =
+      slw_plain_format_dup_paths (publisher->format, publisher->draft.context.platform, feed_name);
   if (!paths[0])
     return slw_fail (error, SLW_ERROR_USAGE,
                      _("This format needs --platform, or Platform in the game file."));
