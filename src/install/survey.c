@@ -18,6 +18,7 @@ typedef enum
 {
   MARK_TO_HASH = 1 << 0,
   MARK_EXECUTABLE = 1 << 1,
+  MARK_HARD_LINKED = 1 << 2,
 } Mark;
 
 /* A run of one file's pieces. */
@@ -85,7 +86,8 @@ judge_mode (const Run *run, guint32 number)
   if (wanted == actual || survey->ignore_modes || (actual && survey->release->modeless))
     return SLW_STATE_INTACT;
 
-  return SLW_STATE_WRONG_MODE;
+  /* Its other names would change mode with it, so it is written anew. */
+  return (run->marks[number] & MARK_HARD_LINKED) ? SLW_STATE_CHANGED : SLW_STATE_WRONG_MODE;
 }
 
 /* A player may link an empty folder of the game, such as the one for saves, to a folder elsewhere.
@@ -122,6 +124,8 @@ judge_stat (Run *run, guint32 number, const struct stat *info, SlwCursor *cursor
 
   if (info->st_mode & S_IXUSR)
     run->marks[number] |= MARK_EXECUTABLE;
+  if (info->st_nlink > 1)
+    run->marks[number] |= MARK_HARD_LINKED;
 
   if ((record->flags & SLW_RECORD_UNSURE) || !slw_record_matches (record, info))
     {

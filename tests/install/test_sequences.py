@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from support.trees import FOLDER, Link, read_tree, write_tree
+from support.trees import FOLDER, Link, Program, read_tree, write_tree
 
 both = pytest.mark.formats("native", "version-txt")
 
@@ -64,3 +64,19 @@ def test_repair_does_not_use_up_a_newer_bundle(studio, player):
     player.run("repair")
     player.run("launch")
     assert player.tree() == {"a": b"2"}
+
+
+def test_hard_linked_files_get_their_own_modes(studio, player, tmp_path):
+    tree = {"a": Program(b"1"), "b": b"1"}
+    studio.publish(tree)
+    player.run("update")
+    (player.dir / "b").unlink()
+    os.link(player.dir / "a", player.dir / "b")
+    assert player.json("repair")["download_bytes"] == 0
+    assert (player.tree(), player.set_aside()) == (tree, [])
+
+    os.link(player.dir / "a", tmp_path / "backup")
+    studio.publish({"a": b"1", "b": b"1"})
+    player.run("update")
+    assert (player.tree(), player.set_aside()) == ({"a": b"1", "b": b"1"}, [])
+    assert (tmp_path / "backup").stat().st_mode & 0o100
