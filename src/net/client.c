@@ -4,11 +4,14 @@
 
 #include "config.h"
 #include "net/address.h"
+#include "net/alarm.h"
 #include "net/message.h"
 #include "net/trust.h"
 
 /* Routers forget a quiet connection without a word, which would cost a stall. */
 #define KEEP_CONNECTIONS (20 * G_TIME_SPAN_SECOND)
+
+#define CANCEL_PATIENCE (200 * G_TIME_SPAN_MILLISECOND)
 
 /* The most that is asked for over HTTP/2 of a body whose size is not known. */
 #define FIRST_PART (256 * 1024)
@@ -93,9 +96,11 @@ connection_free (gpointer data)
 }
 
 static gboolean
-connection_is_closed (gpointer key, gpointer connection, gpointer data)
+connection_is_over (gpointer key, gpointer connection, gpointer data)
 {
-  return g_socket_is_closed (((Connection *) connection)->socket);
+  /* Requests may still have to learn that a shared one is gone. */
+  return !((Connection *) connection)->multiplexed
+         && g_socket_is_closed (((Connection *) connection)->socket);
 }
 
 static void
@@ -129,18 +134,39 @@ run_pending (SlwClient *client)
     ;
 }
 
+/* A cancelled HTTP/2 request ends only when something is read, and the end of the stream will do.
+ * One that crossed a GOAWAY may never end in libsoup 3.2, and has to be left behind. */
+static void
+end_cancelled (SlwClient *client)
+{
+  g_autoptr (SlwAlarm) alarm = slw_alarm_new (NULL, NULL);
+  gint64 deadline = g_get_monotonic_time () + CANCEL_PATIENCE;
+
+  g_hash_table_foreach (client->connections, connection_cut, NULL);
+  run_pending (client);
+  while (client->n_sending > 0 && g_get_monotonic_time () < deadline)
+    {
+      g_source_set_ready_time (alarm, deadline);
+      g_main_context_iteration (client->context, TRUE);
+    }
+  run_pending (client);
+  client->n_sending = 0;
+}
+
+/* A request that was left behind keeps its session alive, but need not keep its connections. */
+static void
+session_close (SoupSession *session)
+{
+  soup_session_abort (session);
+  g_object_unref (session);
+}
+
 static void
 disconnect (SlwClient *client)
 {
-  /* A cancelled HTTP/2 request ends only when something is read, and the end of the stream will do.
-   */
-  g_hash_table_foreach (client->connections, connection_cut, NULL);
-  while (client->n_sending > 0)
-    g_main_context_iteration (client->context, TRUE);
-  run_pending (client);
-
-  g_clear_object (&client->session);
-  g_clear_object (&client->serial_session);
+  end_cancelled (client);
+  g_clear_pointer (&client->session, session_close);
+  g_clear_pointer (&client->serial_session, session_close);
   run_pending (client);
   g_hash_table_remove_all (client->connections);
   g_hash_table_remove_all (client->servers);
@@ -256,12 +282,16 @@ network_event (SoupMessage *message, GSocketClientEvent event, GIOStream *stream
   GHashTable *connections = link->client->connections;
   Connection *connection = g_hash_table_lookup (connections, connection_key (message));
 
+  /* Its server may be forgotten already. */
+  if (g_cancellable_is_cancelled (link->cancellable))
+    return;
+
   if (event == G_SOCKET_CLIENT_CONNECTED)
     {
       connection = g_new0 (Connection, 1);
       connection->socket =
           g_object_ref (g_socket_connection_get_socket (G_SOCKET_CONNECTION (stream)));
-      g_hash_table_foreach_remove (connections, connection_is_closed, NULL);
+      g_hash_table_foreach_remove (connections, connection_is_over, NULL);
       g_hash_table_insert (connections, connection_key (message), connection);
     }
   else if (event == G_SOCKET_CLIENT_TLS_HANDSHAKING)
@@ -278,7 +308,8 @@ sent (GObject *session, GAsyncResult *result, gpointer data)
   g_autoptr (GInputStream) body = soup_session_send_finish (SOUP_SESSION (session), result, &error);
   Link *link = get_link (message);
 
-  link->client->n_sending--;
+  if (link->client->n_sending > 0)
+    link->client->n_sending--;
   if (g_cancellable_is_cancelled (link->cancellable))
     {
       if (body != NULL)
@@ -402,5 +433,5 @@ slw_client_cut_off (SlwClient *client, SoupMessage *message)
   Connection *connection = find_multiplexed (client, message);
 
   if (connection != NULL)
-    connection_cut (NULL, connection, NULL);
+    g_socket_close (connection->socket, NULL);
 }

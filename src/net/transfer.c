@@ -360,14 +360,14 @@ check_health (SlwTransfer *transfer, GError **error)
 
   /* The second look leaves time to read what came before the end. */
   transfer->cut_off = slw_client_is_cut_off (client, transfer->message);
-  if (was_cut_off && transfer->cut_off)
-    return slw_fail (error, SLW_ERROR_NETWORK, _("The connection to %s was lost."), host);
-  if (!has_stalled (transfer))
+  transfer->ending.stalled = has_stalled (transfer);
+  if (!transfer->ending.stalled && !(was_cut_off && transfer->cut_off))
     return TRUE;
 
-  transfer->ending.stalled = TRUE;
   slw_client_cut_off (client, transfer->message);
-  return slw_fail (error, SLW_ERROR_NETWORK, _("The connection to %s has stalled."), host);
+  if (transfer->ending.stalled)
+    return slw_fail (error, SLW_ERROR_NETWORK, _("The connection to %s has stalled."), host);
+  return slw_fail (error, SLW_ERROR_NETWORK, _("The connection to %s was lost."), host);
 }
 
 static gboolean
