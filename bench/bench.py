@@ -41,8 +41,9 @@ class Bench:
         self.with_aria2 = "aria2" not in options.skip
         self.game = rig.work / "game.ini"
         self.install = rig.work / "install"
+        self.via = "http2" if options.https else "link"
 
-        names = ["--id", "bench", "--name", "Bench", "--feed", rig.url("site/feed.json")]
+        names = ["--id", "bench", "--name", "Bench", "--feed", rig.url("site/feed.json", self.via)]
         rig.run([SLIPWAY, "init", self.game, *names])
 
     def publish(self, build: Path, version: str, site: str = "site") -> Cost:
@@ -115,7 +116,7 @@ class Bench:
     def first_install(self) -> Cost:
         remove(self.install)
         self.publish(self.new, "new", "fresh")
-        feed = self.rig.url("fresh/feed.json")
+        feed = self.rig.url("fresh/feed.json", self.via)
         return self.transfer("Install new", self.new, list_files(self.new), feed)
 
     def plain(self, native: Cost) -> None:
@@ -143,6 +144,7 @@ def main() -> None:
     parser.add_argument("new", type=Path, help="the folder of a later one")
     parser.add_argument("--mbit", type=float, default=100, help="the link's rate (default: 100)")
     parser.add_argument("--rtt", type=float, default=40, help="its round trip in ms (default: 40)")
+    parser.add_argument("--https", action="store_true", help="serve the native site over HTTP/2")
     parser.add_argument("--skip", nargs="+", default=[], choices=["ostree", "aria2", "plain"])
     options = parser.parse_args()
     for build in (options.old, options.new):

@@ -3,10 +3,10 @@
 import contextlib
 import dataclasses
 import os
-import shutil
 import socket
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -14,6 +14,8 @@ from pathlib import Path
 from link import Link, open_link
 
 Command = Sequence[str | Path]
+
+LARGE_FILE_SIZE = 1_000_000
 
 NGINX_CONF = """
 daemon off;
@@ -60,8 +62,13 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def remove(path: Path) -> None:
-    shutil.rmtree(path, ignore_errors=True)
+def remove(folder: Path) -> None:
+    """Frees the large files and moves the rest away. Some filesystems are slow to make files after
+    many were deleted, which would be charged to whatever is measured next."""
+    for path in folder.rglob("*"):
+        if path.lstat().st_size > LARGE_FILE_SIZE:
+            path.unlink()
+    folder.rename(tempfile.mkdtemp(dir=folder.parent, prefix="removed-"))
 
 
 def median_of(count: int, measure: Callable[[], Cost]) -> Cost:

@@ -1,6 +1,7 @@
 #include "install/steps.h"
 
 #include "core/error.h"
+#include "core/parallel.h"
 #include "core/path.h"
 #include "install/piece-io.h"
 
@@ -10,6 +11,8 @@
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
 #include <unistd.h>
+
+#define DELETIONS_PER_BATCH 64
 
 typedef struct
 {
@@ -253,37 +256,56 @@ make_set_aside_folder (const SlwInstallDir *dir, char **path)
   return slw_folder_open (dir->root, name, FALSE);
 }
 
-/* Goes backwards, so that a folder is set aside before a file that was taken out of it. */
+typedef struct
+{
+  const SlwSteps *steps;
+  guint8 *spared; /* by step */
+} Disposal;
+
+static gboolean
+delete_held (gsize number, guint worker, gpointer data, GError **error)
+{
+  Disposal *disposal = data;
+  const SlwSteps *steps = disposal->steps;
+  const SlwStep *step = slw_journal_step (steps->journal, number);
+  HeldName held = name_held (number);
+  struct stat info;
+
+  if (step->kind != SLW_STEP_RETIRE && step->kind != SLW_STEP_DISPLACE)
+    return TRUE;
+
+  slw_progress_adjust (steps->progress, 1, 0);
+  if (fstatat (steps->holding, held.text, &info, AT_SYMLINK_NOFOLLOW) == 0)
+    disposal->spared[number] = !may_delete (steps, step, held.text, &info)
+                               || (unlinkat (steps->holding, held.text, 0) < 0
+                                   && !slw_folder_remove (steps->holding, held.text));
+  return TRUE;
+}
+
 gboolean
 slw_steps_dispose (const SlwSteps *steps, GPtrArray *set_aside, char **folder, GError **error)
 {
+  guint n_steps = steps->journal->steps->len;
+  g_autofree guint8 *spared = g_new0 (guint8, n_steps);
+  Disposal disposal = { steps, spared };
   g_auto (SlwFd) aside = -1;
   g_auto (SlwCursor) cursor = SLW_CURSOR_INIT (-1);
 
-  for (guint i = steps->journal->steps->len; i-- > 0;)
+  /* Freeing blocks waits for the drive, so more workers than cores still help. */
+  slw_parallel_for (n_steps, DELETIONS_PER_BATCH, SLW_MAX_WORKERS, delete_held, &disposal, NULL,
+                    NULL);
+
+  /* Backwards, so that a folder is set aside before a file that was taken out of it. */
+  for (guint i = n_steps; i-- > 0;)
     {
       const SlwStep *step = slw_journal_step (steps->journal, i);
-      HeldName held;
-      struct stat info;
 
-      if (step->kind != SLW_STEP_RETIRE && step->kind != SLW_STEP_DISPLACE)
+      if (!spared[i])
         continue;
-
-      held = name_held (i);
-      slw_progress_adjust (steps->progress, 1, 0);
-      if (fstatat (steps->holding, held.text, &info, AT_SYMLINK_NOFOLLOW) < 0)
-        continue;
-
-      if (may_delete (steps, step, held.text, &info))
-        {
-          if (unlinkat (steps->holding, held.text, 0) < 0)
-            slw_folder_remove (steps->holding, held.text);
-          continue;
-        }
 
       if (aside < 0)
         cursor.root = aside = make_set_aside_folder (steps->dir, folder);
-      if (aside < 0 || !move_in (steps->holding, held.text, &cursor, step->path))
+      if (aside < 0 || !move_in (steps->holding, name_held (i).text, &cursor, step->path))
         return slw_fail_errno (error, _("Could not set “%s” aside"), step->path);
       g_ptr_array_add (set_aside, g_strdup (step->path));
     }
