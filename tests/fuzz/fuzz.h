@@ -1,5 +1,6 @@
 /* A fuzz target is one file that defines the first two functions. Its seeds are in corpus/NAME,
- * where a name that starts with "good-" must be accepted and any other refused. */
+ * where a name that starts with "good-" must be accepted, "either-" may be, and any other
+ * must be refused. */
 #pragma once
 
 #include "core/release.h"

@@ -25,8 +25,11 @@ test_seed (gconstpointer path)
   g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
   g_autoptr (GBytes) input = g_mapped_file_get_bytes (file);
   g_autofree char *name = g_path_get_basename (path);
+  gboolean accepted = fuzz_parse (input);
 
-  g_assert_cmpint (fuzz_parse (input), ==, g_str_has_prefix (name, "good-"));
+  /* GLib's versions disagree about some seeds, which then need only be survived. */
+  if (!g_str_has_prefix (name, "either-"))
+    g_assert_cmpint (accepted, ==, g_str_has_prefix (name, "good-"));
   replay_damaged (input);
 }
 

@@ -9,6 +9,7 @@ import os
 import shutil
 import socket
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -71,8 +72,10 @@ class Authority:
         self._request(stem, f"-subj /CN=Test-server -addext subjectAltName={name}")
         self._openssl(
             f"x509 -req -in {stem}.pem -out {stem}.crt -CA ca.pem -CAkey ca.key"
-            f" -copy_extensions copy -days {-1 if expired else 2}"
+            f" -copy_extensions copy -days {0 if expired else 2}"
         )
+        if expired:
+            time.sleep(2)  # it is valid through the second in which it was made
         return Identity(self.folder / f"{stem}.crt", self.folder / f"{stem}.key")
 
 
