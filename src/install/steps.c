@@ -14,17 +14,23 @@
 
 #define DELETIONS_PER_BATCH 64
 
+#define HELD_NAME_CHARACTERS 48
+
 typedef struct
 {
-  char text[sizeof "4294967295"];
+  char text[sizeof "4294967295-" + (gsize) HELD_NAME_CHARACTERS * 4];
 } HeldName;
 
+/* The number makes it unique. The name helps whoever finds it after the journal was lost. */
 static HeldName
-name_held (guint number)
+name_held (const SlwSteps *steps, guint number)
 {
   HeldName name;
+  int length = g_snprintf (name.text, sizeof name.text, "%u-", number);
 
-  g_snprintf (name.text, sizeof name.text, "%u", number);
+  g_utf8_strncpy (name.text + length,
+                  slw_path_name (slw_journal_step (steps->journal, number)->path),
+                  HELD_NAME_CHARACTERS);
   return name;
 }
 
@@ -126,7 +132,7 @@ step_forward (const SlwSteps *steps, SlwCursor *cursor, guint number)
     {
     case SLW_STEP_RETIRE:
     case SLW_STEP_DISPLACE:
-      return move_out (cursor, step->path, steps->holding, name_held (number).text);
+      return move_out (cursor, step->path, steps->holding, name_held (steps, number).text);
     case SLW_STEP_PRUNE:
       prune (cursor, step->path);
       return TRUE;
@@ -158,7 +164,7 @@ static gboolean
 step_back (const SlwSteps *steps, SlwCursor *cursor, guint number)
 {
   const SlwStep *step = slw_journal_step (steps->journal, number);
-  HeldName held = name_held (number);
+  HeldName held = name_held (steps, number);
 
   switch (step->kind)
     {
@@ -268,7 +274,7 @@ delete_held (gsize number, guint worker, gpointer data, GError **error)
   Disposal *disposal = data;
   const SlwSteps *steps = disposal->steps;
   const SlwStep *step = slw_journal_step (steps->journal, number);
-  HeldName held = name_held (number);
+  HeldName held = name_held (steps, number);
   struct stat info;
 
   if (step->kind != SLW_STEP_RETIRE && step->kind != SLW_STEP_DISPLACE)
@@ -305,7 +311,7 @@ slw_steps_dispose (const SlwSteps *steps, GPtrArray *set_aside, char **folder, G
 
       if (aside < 0)
         cursor.root = aside = make_set_aside_folder (steps->dir, folder);
-      if (aside < 0 || !move_in (steps->holding, name_held (i).text, &cursor, step->path))
+      if (aside < 0 || !move_in (steps->holding, name_held (steps, i).text, &cursor, step->path))
         return slw_fail_errno (error, _("Could not set “%s” aside"), step->path);
       g_ptr_array_add (set_aside, g_strdup (step->path));
     }

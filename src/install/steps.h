@@ -7,7 +7,7 @@ typedef struct
 {
   const SlwInstallDir *dir;
   const SlwJournal *journal;
-  int holding; /* a step that moves something out names it by the step's number here */
+  int holding; /* a step that moves something out puts it here */
   SlwProgress *progress;
 } SlwSteps;
 
