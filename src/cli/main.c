@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <langinfo.h>
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 
 #include "cli/interrupt.h"
@@ -147,6 +148,10 @@ main (int argc, char **argv)
   g_log_writer_default_set_use_stderr (TRUE);
   set_up_locale ();
   signal (SIGXFSZ, survive_signal);
+#ifdef M_MMAP_THRESHOLD
+  /* glibc would raise this as frames come and go, and then keep their memory. */
+  mallopt (M_MMAP_THRESHOLD, 128 * 1024);
+#endif
   if (!run (&cli, argv + 1, &error))
     report_failure (&cli, error);
   slw_cli_print_result (&cli);
