@@ -38,10 +38,16 @@ draw_progress (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   SlwStatusBar *self = SLW_STATUS_BAR (widget);
   GtkProgressBar *bar = GTK_PROGRESS_BAR (self->progress);
-  double fraction = clock != NULL ? slw_launcher_ease (self->launcher, g_get_monotonic_time ())
-                                  : slw_launcher_get_situation (self->launcher)->reading.fraction;
+  double reading = slw_launcher_get_situation (self->launcher)->reading.fraction;
+  double fraction =
+      clock != NULL ? slw_launcher_ease (self->launcher, g_get_monotonic_time ()) : reading;
+  double drawn = gtk_progress_bar_get_fraction (bar);
 
-  if (ABS (fraction - gtk_progress_bar_get_fraction (bar)) >= SMALLEST_STEP)
+  /* A pause draws the reading itself, and the easing then has to catch up. */
+  if (fraction < drawn && drawn <= reading)
+    return G_SOURCE_CONTINUE;
+
+  if (ABS (fraction - drawn) >= SMALLEST_STEP)
     gtk_progress_bar_set_fraction (bar, fraction);
   return G_SOURCE_CONTINUE;
 }

@@ -212,6 +212,20 @@ test_cancel_withdraws_the_yes (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_closing_lets_go_of_the_desktop (Fixture *fixture, gconstpointer data)
+{
+  gboolean working;
+  int percent;
+
+  start (fixture, SLW_STATE_OFFERED);
+  press (fixture, "accept");
+  slw_launcher_close (fixture->launcher);
+  g_object_get (fixture->launcher, "working", &working, "percent", &percent, NULL);
+  g_assert_false (working);
+  g_assert_cmpint (percent, ==, -1);
+}
+
+static void
 test_metered (Fixture *fixture, gconstpointer data)
 {
   start (fixture, SLW_STATE_OFFERED);
@@ -224,6 +238,7 @@ test_metered (Fixture *fixture, gconstpointer data)
 
   slw_launcher_set_network (fixture->launcher, TRUE, FALSE);
   settle (fixture, SLW_STATE_READY);
+  assert_file ("install/starts", NULL);
 }
 
 static void
@@ -346,6 +361,7 @@ main (int argc, char **argv)
   ADD ("start-when-ready", test_start_when_ready);
   ADD ("pause", test_pause);
   ADD ("cancel", test_cancel_withdraws_the_yes);
+  ADD ("close", test_closing_lets_go_of_the_desktop);
   ADD ("metered", test_metered);
   ADD ("metered-agreed", test_metered_is_agreed_once_a_download);
   ADD ("offline", test_offline);

@@ -68,6 +68,10 @@ def test_a_required_update_cannot_be_skipped(window, installed, publish):
     window.wait_for("This version can no longer be played")
     assert not window.look_up("Play 1")
 
+    window.act("launcher.uninstall")
+    window.wait_for("The game was uninstalled")
+    assert "can no longer be played" not in window.text()
+
 
 def test_the_old_version_plays_while_the_new_one_downloads(
     window, installed, publish, game, player, server
@@ -231,6 +235,23 @@ def test_metered_before_a_download(window, desktop, publish, game, server):
     network.set_metered(False)
     window.wait_for("Version 1 is up to date")
     assert not game.starts()
+
+
+@pytest.mark.formats("native", "version-txt")
+def test_a_yes_does_not_cover_a_larger_release(window, desktop, publish, game, server):
+    NetworkManager(desktop, metered=True)
+    publish({"data/a": noise(1000)})
+    window.start()
+    window.press("Download Later")
+    window.wait_for("Paused on a metered connection")
+
+    publish({"data/a": noise(1000), "data/b": noise(2_000_000, 2)})
+    window.press("Continue Anyway")
+    window.wait_for(r"This connection is metered, so downloading 2\.0 MB")
+    assert not game_data(server)
+
+    window.press("Download Anyway")
+    until(game.starts)
 
 
 def test_a_double_click_is_one_answer(window, desktop, publish, server):

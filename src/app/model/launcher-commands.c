@@ -9,10 +9,10 @@ agree (SlwLauncher *self, SlwCommand command)
   const SlwSummary *summary = slw_situation_get_summary (situation);
 
   slw_situation_forget_results (situation);
-  situation->agreed = TRUE;
+  slw_situation_agree (situation);
   self->metered_agreed = command == SLW_COMMAND_ACCEPT_METERED;
   self->retry_seconds = 0;
-  /* A game that starts by itself hours later, when Wi-Fi turns up, would be a surprise. */
+  /* Download Later promises no game afterwards. */
   self->play_when_ready =
       command != SLW_COMMAND_DEFER && situation->state == SLW_STATE_OFFERED && !situation->playing;
 
@@ -145,7 +145,11 @@ slw_launcher_set_network (SlwLauncher *self, gboolean available, gboolean metere
     }
   /* A metered connection that drops reads as unmetered too. */
   else if (state == SLW_STATE_WAITING_FOR_UNMETERED && available && !metered)
-    slw_launcher_resume (self);
+    {
+      /* The player may be long gone. */
+      self->play_when_ready = FALSE;
+      slw_launcher_resume (self);
+    }
   else if (came_back && lacked_network (situation))
     retry (self);
   slw_launcher_refresh (self);

@@ -139,6 +139,15 @@ prompt (SlwLauncher *self, SlwStep after)
 }
 
 static void
+ask_again (SlwLauncher *self)
+{
+  self->situation.agreed = FALSE;
+  slw_launcher_enter (self, SLW_STATE_CHECKING);
+  slw_launcher_reset_progress (self, (SlwSample){ .phase = SLW_PHASE_CHECKING });
+  prompt (self, SLW_STEP_PREPARE);
+}
+
+static void
 on_prepared (SlwLauncher *self)
 {
   SlwSituation *situation = &self->situation;
@@ -146,7 +155,9 @@ on_prepared (SlwLauncher *self)
   gboolean asked_for = situation->intent == SLW_INTENT_UNINSTALL
                        || (situation->intent == SLW_INTENT_REPAIR && !summary->downloads);
 
-  if (summary->unattended || situation->agreed || asked_for)
+  if (situation->agreed && slw_situation_exceeds_terms (situation))
+    ask_again (self);
+  else if (summary->unattended || situation->agreed || asked_for)
     slw_launcher_stage (self);
   else if (situation->intent == SLW_INTENT_LOCAL)
     slw_launcher_begin (self, SLW_INTENT_UPDATE);

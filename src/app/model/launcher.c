@@ -59,7 +59,8 @@ describe (SlwLauncher *self)
 {
   const SlwSituation *situation = &self->situation;
   const SlwSummary *offer = situation->summaries[SLW_INTENT_UPDATE];
-  SlwState state = situation->state;
+  /* Once it is closed, the dock and the session must let go, whatever was under way. */
+  SlwState state = self->closed ? SLW_STATE_PAUSED : situation->state;
   gboolean fetching = state == SLW_STATE_STAGING && situation->agreed;
   g_autoptr (GArray) cards = slw_cards_describe (situation);
   gboolean same_cards = self->shown.cards != NULL && slw_cards_equal (cards, self->shown.cards);

@@ -18,6 +18,7 @@ slw_situation_clear (SlwSituation *situation)
   g_clear_pointer (&situation->game, slw_game_unref);
   g_clear_pointer (&situation->dir, g_free);
   g_clear_pointer (&situation->version, g_free);
+  g_clear_pointer (&situation->terms.version, g_free);
   g_clear_pointer (&situation->damaged, g_strfreev);
   g_clear_pointer (&situation->notes, g_ptr_array_unref);
   g_clear_pointer (&situation->failed_files, g_strfreev);
@@ -78,7 +79,7 @@ slw_situation_take_outcome (SlwSituation *situation, SlwOutcome *outcome, gboole
   const SlwSummary *summary = slw_situation_get_summary (situation);
 
   set_install (situation, situation->intent != SLW_INTENT_UNINSTALL, outcome->version, NULL);
-  if (summary->verdict == SLW_VERDICT_UPDATE)
+  if (summary->verdict == SLW_VERDICT_UPDATE || !situation->installed)
     situation->below_minimum = FALSE;
 
   if (!repaired && outcome->set_aside_dir == NULL)
@@ -92,6 +93,35 @@ slw_situation_take_outcome (SlwSituation *situation, SlwOutcome *outcome, gboole
   situation->foreign_files = summary->foreign_files;
   if (repaired)
     situation->repair_result = slw_outcome_describe_repair (outcome, summary);
+}
+
+void
+slw_situation_agree (SlwSituation *situation)
+{
+  const SlwSummary *summary = slw_situation_get_summary (situation);
+
+  g_free (situation->terms.version);
+  situation->terms = (SlwTerms){
+    .version = g_strdup (summary->version),
+    .files = summary->files,
+    .download_bytes = summary->download_bytes,
+    .estimated = summary->estimated,
+  };
+  situation->agreed = TRUE;
+}
+
+gboolean
+slw_situation_exceeds_terms (const SlwSituation *situation)
+{
+  const SlwSummary *summary = slw_situation_get_summary (situation);
+  const SlwTerms *terms = &situation->terms;
+
+  if (!summary->downloads)
+    return FALSE;
+  if (summary->estimated || terms->estimated)
+    return g_strcmp0 (summary->version, terms->version) != 0 || summary->files > terms->files;
+  /* Another plan for the same release may cost a little more, as after a repack. */
+  return summary->download_bytes > terms->download_bytes + terms->download_bytes / 10;
 }
 
 const SlwSummary *

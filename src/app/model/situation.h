@@ -40,6 +40,15 @@ typedef enum
 
 #define SLW_N_COMMANDS (SLW_COMMAND_UNINSTALL + 1)
 
+/* What the player saw when saying yes. */
+typedef struct
+{
+  char *version; /* or NULL */
+  guint files;
+  guint64 download_bytes;
+  gboolean estimated;
+} SlwTerms;
+
 typedef struct
 {
   SlwGame *game;
@@ -61,6 +70,7 @@ typedef struct
   SlwSummary *summaries[SLW_INTENT_UNINSTALL + 1]; /* the latest of each intent, or NULL */
   gboolean agreed;   /* to the download; it lasts through pauses and waits */
   gboolean resuming; /* a new transaction is finding out where the last one stopped */
+  SlwTerms terms;
   SlwReading reading;
   GError *error;      /* why it is offline, waiting or failed */
   GStrv failed_files; /* or NULL */
@@ -79,6 +89,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlwSituation, slw_situation_clear)
 /* Records a summary of the current transaction, or its outcome. Both take ownership. */
 void slw_situation_take_summary (SlwSituation *situation, SlwSummary *summary);
 void slw_situation_take_outcome (SlwSituation *situation, SlwOutcome *outcome, gboolean repaired);
+
+/* Records a yes to the current summary. */
+void slw_situation_agree (SlwSituation *situation);
+
+/* Whether the current summary asks for more than the last yes covered, as it may when a release
+ * comes out during a pause. */
+gboolean slw_situation_exceeds_terms (const SlwSituation *situation);
 
 /* Forgets the last outcome and crash. */
 void slw_situation_forget_results (SlwSituation *situation);
