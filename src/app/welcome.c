@@ -19,6 +19,15 @@ struct _SlwWelcome
 G_DEFINE_FINAL_TYPE (SlwWelcome, slw_welcome, ADW_TYPE_APPLICATION_WINDOW)
 
 static void
+suggest_opening (SlwWelcome *self)
+{
+  /* First, since GTK moves the focus on from a widget that is hidden while it has it. */
+  gtk_window_set_focus (GTK_WINDOW (self), self->open_button);
+  gtk_widget_set_visible (self->demo_button, FALSE);
+  gtk_widget_add_css_class (self->open_button, "suggested-action");
+}
+
+static void
 show_error (SlwWelcome *self, const GError *error)
 {
   g_autofree char *text = slw_text_printable (error->message);
@@ -26,6 +35,8 @@ show_error (SlwWelcome *self, const GError *error)
 
   adw_status_page_set_title (self->page, _("The Game File Cannot Be Used"));
   adw_status_page_set_description (self->page, markup);
+  adw_status_page_set_icon_name (self->page, "dialog-warning-symbolic");
+  suggest_opening (self);
 }
 
 static void
@@ -85,11 +96,8 @@ on_demo_found (GObject *file, GAsyncResult *result, gpointer data)
   g_autoptr (SlwWelcome) self = data;
   g_autoptr (GFileInfo) info = g_file_query_info_finish (G_FILE (file), result, NULL);
 
-  if (info != NULL || gtk_window_get_application (GTK_WINDOW (self)) == NULL)
-    return;
-  gtk_widget_set_visible (self->demo_button, FALSE);
-  gtk_widget_add_css_class (self->open_button, "suggested-action");
-  gtk_widget_grab_focus (self->open_button);
+  if (info == NULL && gtk_window_get_application (GTK_WINDOW (self)) != NULL)
+    suggest_opening (self);
 }
 
 static void

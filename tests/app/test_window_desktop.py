@@ -7,7 +7,7 @@ from windowed import BIG, start_held_download
 
 import pytest
 from desktop import PATIENCE, until
-from launcher import Launcher
+from launcher import PROGRAM, Launcher
 from screen import FOCUSED, VISIBLE
 from support.command import BUILD_DIR
 from support.trees import differences, noise, read_tree
@@ -113,6 +113,46 @@ def test_a_second_start_raises_the_first(window, installed, game):
     window.wait_for("The game is running")
 
 
+def test_help_and_the_folder_open_outside(window, studio, installed, player, tmp_path):
+    studio.configure(SupportUrl="https://help.invalid/starfall")
+    opened, apps = tmp_path / "opened", tmp_path / "handlers/applications"
+    apps.mkdir(parents=True)
+    (apps / "open.sh").write_text(f"echo \"$1\" >> '{opened}'\n")
+    (apps / "open.desktop").write_text(
+        f"[Desktop Entry]\nType=Application\nName=Open\nExec=sh {apps}/open.sh %u\n"
+    )
+    (apps / "mimeapps.list").write_text(
+        "[Default Applications]\ninode/directory=open.desktop\n"
+        "x-scheme-handler/https=open.desktop\n"
+    )
+    opened.touch()
+    window.env["XDG_DATA_DIRS"] = f"{apps.parent}:/usr/share"
+    window.start()
+    window.wait_for("is up to date")
+
+    window.act("win.help")
+    until(lambda: "https://help.invalid/starfall" in opened.read_text(), window.text)
+    window.act("win.open-folder")
+    until(lambda: str(player.dir) in opened.read_text(), window.text)
+
+
+def test_a_start_during_the_last_commit_reopens(window, desktop, publish, player):
+    if subprocess.run(["sh", "-c", "strace true"], capture_output=True).returncode != 0:
+        pytest.skip("needs strace")
+    tree = publish({f"data/{n}": noise(100, n) for n in range(30)})
+    renames = "renameat,renameat2"
+    slowly = ["strace", "-f", "--seccomp-bpf", "-o", "/dev/null", f"--trace={renames}"]
+    slowly += [f"--inject={renames}:delay_enter=100000"]
+    desktop.spawn(*slowly, PROGRAM, *window.arguments, env=window.env)
+    window.act("launcher.defer")
+    window.wait_for(r"(?s)Finishing\n.*[1-9]\d?%")
+    window.act("window.close")
+
+    window.start()
+    window.wait_for("Version 1 is up to date")
+    assert not differences(player.tree(), tree)
+
+
 def test_the_desktop_hears_of_a_download(window, desktop, publish, server):
     manager = ("org.gnome.SessionManager", "/org/gnome/SessionManager")
     desktop.mock(desktop.session, manager[0], *manager, manager[0])
@@ -176,6 +216,9 @@ def test_a_bad_game_file_is_explained(desktop, tmp_path):
     window = Launcher(desktop, tmp_path / "game.ini")
     window.start()
     window.wait_for("The Game File Cannot Be Used\n.*Id")
+    window.focus("Slipway")
+    window.find("Open a Game File…", state=FOCUSED)
+    assert not window.look_up("Try the Demo")
 
 
 def test_the_welcome_page_opens_the_demo(desktop):
