@@ -54,6 +54,19 @@ hold_while_busy (SlwApplication *self)
     show_game (self);
 }
 
+/* Started any sooner, these workers would hold up the first frame: they compete with it for the
+ * cores and for the dynamic linker's lock. */
+static void
+on_first_frame (GdkFrameClock *clock, SlwWindow *window)
+{
+  SlwApplication *self = SLW_APPLICATION (g_application_get_default ());
+
+  g_signal_handlers_disconnect_by_func (clock, on_first_frame, window);
+  slw_network_attach (self->launcher);
+  slw_launcher_start (self->launcher, self->dir);
+  slw_window_load_banner (window);
+}
+
 static void
 show_game (SlwApplication *self)
 {
@@ -65,12 +78,12 @@ show_game (SlwApplication *self)
   self->launcher = slw_launcher_new (self->game, settings);
   g_signal_connect_object (self->launcher, "notify::busy", G_CALLBACK (hold_while_busy), self,
                            G_CONNECT_SWAPPED);
-  slw_network_attach (self->launcher);
-  slw_launcher_start (self->launcher, self->dir);
 
   window = slw_window_new (GTK_APPLICATION (self), self->launcher);
   slw_desktop_attach (window, self->launcher);
   gtk_window_present (window);
+  g_signal_connect_object (gtk_widget_get_frame_clock (GTK_WIDGET (window)), "after-paint",
+                           G_CALLBACK (on_first_frame), window, 0);
 }
 
 static void

@@ -62,15 +62,20 @@ on_decoded (GObject *source, GAsyncResult *result, gpointer data)
 void
 slw_banner_set_game (SlwBanner *self, const SlwGame *game)
 {
+  self->seed = g_str_hash (game->id);
+  self->loading = game->banner != NULL;
+}
+
+void
+slw_banner_load (SlwBanner *self, const SlwGame *game)
+{
   g_autoptr (GTask) task = NULL;
 
-  self->seed = g_str_hash (game->id);
   if (game->banner == NULL)
     return;
 
-  self->loading = TRUE;
   task = g_task_new (self, NULL, on_decoded, NULL);
-  g_task_set_source_tag (task, slw_banner_set_game);
+  g_task_set_source_tag (task, slw_banner_load);
   g_task_set_task_data (task, g_strdup (game->banner), g_free);
   g_task_run_in_thread (task, decode);
 }

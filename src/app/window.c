@@ -108,6 +108,12 @@ slw_window_new (GtkApplication *application, SlwLauncher *launcher)
   return GTK_WINDOW (self);
 }
 
+void
+slw_window_load_banner (SlwWindow *self)
+{
+  slw_banner_load (self->banner, slw_launcher_get_situation (self->launcher)->game);
+}
+
 SlwLauncher *
 slw_window_get_launcher (SlwWindow *self)
 {

@@ -12,3 +12,6 @@ GtkWindow *slw_window_new (GtkApplication *application, SlwLauncher *launcher);
 
 SlwLauncher *slw_window_get_launcher (SlwWindow *self);
 void slw_window_toast (SlwWindow *self, const char *text);
+
+/* Until this is called, the place of a banner picture stays dark. */
+void slw_window_load_banner (SlwWindow *self);
