@@ -153,7 +153,7 @@ def test_a_start_during_the_last_commit_reopens(window, desktop, publish, player
     assert not differences(player.tree(), tree)
 
 
-def test_the_desktop_hears_of_a_download(window, desktop, publish, server):
+def test_the_desktop_hears_of_a_download(window, desktop, publish, game, server):
     manager = ("org.gnome.SessionManager", "/org/gnome/SessionManager")
     desktop.mock(desktop.session, manager[0], *manager, manager[0])
     methods = [("Inhibit", "susu", "u", "ret = 7"), ("Uninhibit", "u", "", "")]
@@ -179,6 +179,7 @@ def test_the_desktop_hears_of_a_download(window, desktop, publish, server):
     go_on.set()
     assert until(lambda: calls(notifier, "Notify"))[0][1][3] == "Starfall: Download finished"
     until(lambda: calls(manager, "Uninhibit"))
+    game.wait_for_starts("1")
 
 
 def test_every_control_has_a_name(window, installed, publish):
