@@ -122,7 +122,7 @@ static SlwSummary *
 prepare (SlwCli *cli, SlwTransaction **transaction, SlwChoose which, const SlwChoice *choice,
          GError **error)
 {
-  g_clear_pointer (transaction, slw_transaction_unref);
+  g_clear_pointer (transaction, slw_transaction_free);
   *transaction = slw_transaction_new (cli->game, cli->dir, SLW_INTENT_UPDATE);
   slw_transaction_choose (*transaction, which, choice);
   return slw_steps_prepare (cli, *transaction, error);

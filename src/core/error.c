@@ -19,6 +19,7 @@ static const char *const names[SLW_N_ERRORS] = {
   [SLW_ERROR_CORRUPT] = "corrupt",
   [SLW_ERROR_FEED_INVALID] = "feed-invalid",
   [SLW_ERROR_FEED_STALE] = "feed-stale",
+  [SLW_ERROR_SUPERSEDED] = "superseded",
   [SLW_ERROR_TOO_NEW] = "too-new",
   [SLW_ERROR_SIGNATURE] = "signature",
   [SLW_ERROR_WRONG_GAME] = "wrong-game",

@@ -22,7 +22,8 @@ typedef enum
 
   SLW_ERROR_FEED_INVALID,
   SLW_ERROR_FEED_STALE,
-  SLW_ERROR_TOO_NEW, /* a feed, index or ledger of a later format */
+  SLW_ERROR_SUPERSEDED, /* a summary no longer holds: prepare again */
+  SLW_ERROR_TOO_NEW,    /* a feed, index or ledger of a later format */
   SLW_ERROR_SIGNATURE,
   SLW_ERROR_WRONG_GAME,
   SLW_ERROR_NO_RELEASE, /* no such channel, platform, version or component */

@@ -12,6 +12,7 @@ struct SlwTransaction
   SlwIntent intent;
   SlwChoose chosen; /* the members of wish that count */
   SlwChoice wish;
+  gboolean holds_to_summary;
   SlwThrottle *throttle;
   SlwProgress *progress;
 

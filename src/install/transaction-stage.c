@@ -11,10 +11,20 @@
 #define MAX_ATTEMPTS 6
 #define AMPLE_SPACE G_GUINT64_CONSTANT (10000000000)
 
+static gboolean
+check_summary_holds (const SlwTransaction *self, gboolean holds, GError **error)
+{
+  return holds || !self->holds_to_summary
+         || slw_fail (error, SLW_ERROR_SUPERSEDED,
+                      _("The update has changed since it was offered"));
+}
+
 /* Takes the lock. What prepare found is stale if another updater has been here since. */
 static gboolean
 take_over (SlwTransaction *self, GCancellable *cancellable, GError **error)
 {
+  SlwDigest summarized = self->target->id;
+  gboolean downloads = self->plan->sources->len > 0;
   gboolean disturbed;
 
   if (!slw_install_dir_lock (self->dir, &disturbed, error))
@@ -27,7 +37,13 @@ take_over (SlwTransaction *self, GCancellable *cancellable, GError **error)
     return FALSE;
 
   slw_transaction_note_offer (self);
-  return self->target != NULL || slw_fail_not_installed (self->game, self->path, error);
+  if (self->target == NULL)
+    return slw_fail_not_installed (self->game, self->path, error);
+
+  return check_summary_holds (self,
+                              slw_digest_equal (&summarized, &self->target->id)
+                                  && (downloads || self->plan->sources->len == 0),
+                              error);
 }
 
 /* So that the next start resumes this download rather than drop it. */
@@ -191,6 +207,8 @@ adapt (SlwTransaction *self, const SlwStageResult *result, const GError *error,
 static gboolean
 stage_until_done (SlwTransaction *self, GCancellable *cancellable, GError **error)
 {
+  SlwDigest summarized = self->target->id;
+
   for (guint n = 1;; n++)
     {
       g_autoptr (GPtrArray) failed = g_ptr_array_new ();
@@ -210,6 +228,8 @@ stage_until_done (SlwTransaction *self, GCancellable *cancellable, GError **erro
           return FALSE;
         }
       g_ptr_array_set_size (self->failed_files, 0);
+      if (!check_summary_holds (self, slw_digest_equal (&summarized, &self->target->id), error))
+        return FALSE;
     }
 }
 

@@ -4,7 +4,7 @@
 SlwTransaction *
 slw_transaction_new (SlwGame *game, const char *dir, SlwIntent intent)
 {
-  SlwTransaction *self = g_atomic_rc_box_new0 (SlwTransaction);
+  SlwTransaction *self = g_new0 (SlwTransaction, 1);
 
   self->game = slw_game_ref (game);
   self->path = g_strdup (dir);
@@ -14,12 +14,6 @@ slw_transaction_new (SlwGame *game, const char *dir, SlwIntent intent)
   self->failed_files = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
   return self;
-}
-
-SlwTransaction *
-slw_transaction_ref (SlwTransaction *transaction)
-{
-  return g_atomic_rc_box_acquire (transaction);
 }
 
 void
@@ -35,10 +29,10 @@ slw_transaction_forget_findings (SlwTransaction *self)
   g_clear_pointer (&self->bundle, slw_release_unref);
 }
 
-static void
-transaction_clear (gpointer data)
+void
+slw_transaction_free (SlwTransaction *transaction)
 {
-  SlwTransaction *self = data;
+  SlwTransaction *self = transaction;
 
   slw_transaction_forget_findings (self);
   g_clear_pointer (&self->dir, slw_install_dir_free);
@@ -53,12 +47,7 @@ transaction_clear (gpointer data)
   slw_game_unref (self->game);
   g_free (self->notice);
   g_free (self->path);
-}
-
-void
-slw_transaction_unref (SlwTransaction *transaction)
-{
-  g_atomic_rc_box_release_full (transaction, transaction_clear);
+  g_free (self);
 }
 
 void
@@ -73,6 +62,12 @@ slw_transaction_set_throttle (SlwTransaction *transaction, SlwThrottle *throttle
 {
   g_clear_pointer (&transaction->throttle, slw_throttle_unref);
   transaction->throttle = throttle != NULL ? slw_throttle_ref (throttle) : NULL;
+}
+
+void
+slw_transaction_hold_to_summary (SlwTransaction *transaction)
+{
+  transaction->holds_to_summary = TRUE;
 }
 
 SlwProgress *

@@ -30,9 +30,8 @@ typedef struct SlwTransaction SlwTransaction;
 
 /* Does no I/O. @dir is absolute, and is not created before the stage step. */
 SlwTransaction *slw_transaction_new (SlwGame *game, const char *dir, SlwIntent intent);
-SlwTransaction *slw_transaction_ref (SlwTransaction *transaction);
-void slw_transaction_unref (SlwTransaction *transaction);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwTransaction, slw_transaction_unref)
+void slw_transaction_free (SlwTransaction *transaction);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwTransaction, slw_transaction_free)
 
 /* Which members of a choice replace the ledger's. */
 typedef enum
@@ -45,6 +44,10 @@ typedef enum
 /* Call these before prepare. The choice is written to the ledger when staging starts. */
 void slw_transaction_choose (SlwTransaction *transaction, SlwChoose which, const SlwChoice *choice);
 void slw_transaction_set_throttle (SlwTransaction *transaction, SlwThrottle *throttle);
+
+/* Stage normally follows a site that moves on to another release. For a front end that has shown
+ * the summary to a player, this makes it fail as SLW_ERROR_SUPERSEDED instead. */
+void slw_transaction_hold_to_summary (SlwTransaction *transaction);
 
 /* The counter of whichever step runs. Any thread may sample it at any time. */
 SlwProgress *slw_transaction_get_progress (SlwTransaction *transaction);

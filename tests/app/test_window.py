@@ -254,6 +254,22 @@ def test_a_yes_does_not_cover_a_larger_release(window, desktop, publish, game, s
     until(game.starts)
 
 
+@pytest.mark.formats("version-txt")
+def test_a_larger_release_during_the_download_is_asked_about(window, publish, game, server):
+    publish({"data/a": noise(1000)})
+    window.start()
+    window.find("Install and Play")
+
+    publish({"data/a": noise(1000, 3), "data/b": noise(2_000_000, 2)})
+    window.press("Install and Play")
+    window.wait_for(r"2\.0 MB")
+    window.find("Install and Play")
+    assert server.sent() < 1_000_000
+
+    window.press("Install and Play")
+    until(game.starts)
+
+
 def test_a_double_click_is_one_answer(window, desktop, publish, server):
     NetworkManager(desktop, metered=True)
     publish({"data/a": noise(1000)})

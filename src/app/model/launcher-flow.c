@@ -26,6 +26,7 @@ slw_launcher_begin (SlwLauncher *self, SlwIntent intent)
 
   situation->intent = intent;
   slw_transaction_set_throttle (transaction, self->throttle);
+  slw_transaction_hold_to_summary (transaction);
   if (intent == SLW_INTENT_UPDATE)
     slw_transaction_choose (transaction, self->chosen, &self->choice);
   slw_worker_prepare (self->worker, transaction);
@@ -256,6 +257,16 @@ on_failed (SlwLauncher *self, SlwStepResult *result)
     }
 }
 
+/* The next summary shows whether what the player agreed to still holds. */
+static void
+start_over (SlwLauncher *self)
+{
+  if (self->situation.agreed)
+    slw_launcher_resume (self);
+  else
+    slw_launcher_check (self);
+}
+
 void
 slw_launcher_take_result (gpointer data, SlwStepResult *result)
 {
@@ -264,7 +275,9 @@ slw_launcher_take_result (gpointer data, SlwStepResult *result)
   if (result->summary != NULL)
     slw_situation_take_summary (&self->situation, g_steal_pointer (&result->summary));
 
-  if (result->error != NULL)
+  if (g_error_matches (result->error, SLW_ERROR, SLW_ERROR_SUPERSEDED))
+    start_over (self);
+  else if (result->error != NULL)
     on_failed (self, result);
   else if (result->step == SLW_STEP_PREPARE)
     on_prepared (self);

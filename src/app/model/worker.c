@@ -24,7 +24,7 @@ static void start (SlwWorker *worker);
 static void
 free_transactions (GSList **list)
 {
-  g_clear_slist (list, (GDestroyNotify) slw_transaction_unref);
+  g_clear_slist (list, (GDestroyNotify) slw_transaction_free);
 }
 
 static void
