@@ -83,6 +83,11 @@ run (SlwCli *cli, char **argv, GError **error)
   g_set_prgname (program);
   if (!slw_options_apply (cli, verb, argv, error))
     return FALSE;
+#ifdef M_MMAP_THRESHOLD
+  /* glibc would raise this as frames come and go, and then keep their memory. */
+  if (verb->needs == SLW_NEEDS_DOWNLOAD)
+    mallopt (M_MMAP_THRESHOLD, 640 * 1024);
+#endif
   cli->cancellable = slw_interrupt_watch ();
   return verb->run (cli, error);
 }
@@ -148,10 +153,6 @@ main (int argc, char **argv)
   g_log_writer_default_set_use_stderr (TRUE);
   set_up_locale ();
   signal (SIGXFSZ, survive_signal);
-#ifdef M_MMAP_THRESHOLD
-  /* glibc would raise this as frames come and go, and then keep their memory. */
-  mallopt (M_MMAP_THRESHOLD, 128 * 1024);
-#endif
   if (!run (&cli, argv + 1, &error))
     report_failure (&cli, error);
   slw_cli_print_result (&cli);
