@@ -151,6 +151,27 @@ slw_release_file_of_piece (const SlwRelease *release, guint32 piece)
   return search_files (release, &piece, compare_piece_to_file);
 }
 
+guint32 *
+slw_release_match_paths (const SlwRelease *from, const SlwRelease *to)
+{
+  guint32 *matches = g_new (guint32, from->files->len);
+  guint32 next = 0;
+
+  for (guint i = 0; i < from->files->len; i++)
+    {
+      int order = 1;
+
+      while (next < to->files->len
+             && (order = compare_path_to_file (slw_release_file (from, i)->path,
+                                               slw_release_file (to, next)))
+                    > 0)
+        next++;
+      matches[i] = order == 0 ? next++ : SLW_NONE;
+    }
+
+  return matches;
+}
+
 void
 slw_release_learn_size (SlwRelease *release, guint32 piece, guint64 size)
 {

@@ -53,12 +53,9 @@ carry_over (SlwSurvey *target, guint32 number, const SlwSurvey *installed, guint
 
 /* Saves looking at a file twice: what the installed release's survey found holds here too. */
 static void
-use_installed (SlwSurvey *target, guint32 number, const SlwSurvey *installed)
+use_installed (SlwSurvey *target, guint32 number, const SlwSurvey *installed, guint32 old_number)
 {
   const SlwFile *file = slw_release_file (target->release, number);
-  guint32 old_number = installed->release == target->release
-                           ? number
-                           : slw_release_find (installed->release, file->path);
   const SlwFile *old;
 
   if (old_number == SLW_NONE || !slw_record_is_ours (&installed->records[old_number]))
@@ -76,7 +73,7 @@ use_installed (SlwSurvey *target, guint32 number, const SlwSurvey *installed)
 /* On a filesystem that ignores case, a file whose name changes only by case seems to be there
  * already, and would then be removed under its old name. */
 static void
-undo_case_confusion (SlwScan *scan)
+undo_case_confusion (SlwScan *scan, const guint32 *predecessors)
 {
   const SlwRelease *old = scan->installed->release;
   g_autoptr (GHashTable) leaving = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -90,8 +87,7 @@ undo_case_confusion (SlwScan *scan)
       const char *path = slw_release_file (scan->target->release, i)->path;
       g_autofree char *folded = NULL;
 
-      if (!slw_state_has_content (scan->target->states[i])
-          || slw_release_find (old, path) != SLW_NONE)
+      if (!slw_state_has_content (scan->target->states[i]) || predecessors[i] != SLW_NONE)
         continue;
 
       folded = g_utf8_casefold (path, -1);
@@ -199,6 +195,8 @@ slw_adopt (SlwScan *scan, const SlwScanRequest *request, SlwProgress *progress,
   const SlwSurvey *installed = request->installed;
   SlwRelease *release = request->release;
   g_autoptr (SlwRelease) saved = read_saved_manifest (scan, request);
+  g_autofree guint32 *predecessors =
+      installed != NULL ? slw_release_match_paths (release, installed->release) : NULL;
 
   scan->target = slw_survey_new (release, installed != NULL && installed->ignore_modes);
 
@@ -220,7 +218,7 @@ slw_adopt (SlwScan *scan, const SlwScanRequest *request, SlwProgress *progress,
         {
           record->flags |= SLW_RECORD_UNSURE;
           if (installed != NULL)
-            use_installed (scan->target, i, installed);
+            use_installed (scan->target, i, installed, predecessors[i]);
         }
     }
 
@@ -230,6 +228,6 @@ slw_adopt (SlwScan *scan, const SlwScanRequest *request, SlwProgress *progress,
     return FALSE;
 
   if (installed != NULL && installed->release != release)
-    undo_case_confusion (scan);
+    undo_case_confusion (scan, predecessors);
   return TRUE;
 }

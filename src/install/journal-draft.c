@@ -59,8 +59,7 @@ is_leaving (const SlwScan *scan, guint32 old_number)
   if (!slw_record_is_ours (&scan->installed->records[old_number]))
     return FALSE;
 
-  number =
-      slw_scan_find_wanted (scan, slw_release_file (scan->installed->release, old_number)->path);
+  number = slw_scan_find_successor (scan, old_number);
   return number == SLW_NONE || (slw_scan_must_write (scan, number) && !is_kept (scan, number));
 }
 
@@ -125,7 +124,7 @@ clear_old_files (Draft *draft, GError **error)
       if (file->type == SLW_FILE_FOLDER && draft->scan->installed->states[i] == SLW_STATE_INTACT)
         slw_journal_add (draft->journal, (SlwStep){ .kind = SLW_STEP_PRUNE, .path = file->path });
       else if (leaving->states[i] != SLW_STATE_UNSEEN
-               && slw_scan_find_wanted (draft->scan, file->path) == SLW_NONE)
+               && slw_scan_find_successor (draft->scan, i) == SLW_NONE)
         {
           prune_above (draft, file->path, previous);
           previous = file->path;

@@ -15,6 +15,7 @@ slw_scan_free (SlwScan *scan)
   g_clear_pointer (&scan->staged, slw_survey_free);
   g_clear_pointer (&scan->stage_entries, g_hash_table_unref);
   g_hash_table_unref (scan->groups);
+  g_free (scan->successors);
   g_free (scan->group_of);
   g_free (scan->next_alike);
   g_free (scan->places);
@@ -31,12 +32,22 @@ slw_scan_find_group (const SlwScan *scan, const SlwDigest *digest)
                        : SLW_NONE;
 }
 
+static guint32
+if_wanted (const SlwScan *scan, guint32 number)
+{
+  return number != SLW_NONE && scan->target->states[number] != SLW_STATE_UNSEEN ? number : SLW_NONE;
+}
+
 guint32
 slw_scan_find_wanted (const SlwScan *scan, const char *path)
 {
-  guint32 number = slw_release_find (scan->target->release, path);
+  return if_wanted (scan, slw_release_find (scan->target->release, path));
+}
 
-  return number != SLW_NONE && scan->target->states[number] != SLW_STATE_UNSEEN ? number : SLW_NONE;
+guint32
+slw_scan_find_successor (const SlwScan *scan, guint32 installed_file)
+{
+  return if_wanted (scan, scan->successors[installed_file]);
 }
 
 gboolean
@@ -47,11 +58,8 @@ slw_scan_is_obsolete (const SlwScan *scan, guint32 installed_file)
   if (!slw_record_is_ours (&installed->records[installed_file])
       || installed->states[installed_file] == SLW_STATE_MISSING)
     return FALSE;
-  if (installed->release == scan->target->release)
-    return scan->target->states[installed_file] == SLW_STATE_UNSEEN;
 
-  return slw_scan_find_wanted (scan, slw_release_file (installed->release, installed_file)->path)
-         == SLW_NONE;
+  return slw_scan_find_successor (scan, installed_file) == SLW_NONE;
 }
 
 static void
@@ -151,6 +159,8 @@ slw_scan (const SlwScanRequest *request, SlwProgress *progress, GCancellable *ca
   g_autoptr (SlwScan) scan = g_new0 (SlwScan, 1);
 
   scan->installed = request->installed;
+  if (scan->installed != NULL)
+    scan->successors = slw_release_match_paths (scan->installed->release, release);
   scan->groups = g_hash_table_new (slw_digest_hash, slw_digest_equal);
   scan->strings = g_string_chunk_new (4096);
 

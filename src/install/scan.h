@@ -37,7 +37,8 @@ typedef struct
 typedef struct
 {
   const SlwSurvey *installed;
-  SlwSurvey *target; /* a file is wanted if its record says installed */
+  SlwSurvey *target;   /* a file is wanted if its record says installed */
+  guint32 *successors; /* by installed file: the target's with its path */
   SlwSurvey *staged;
   char **staged_names;       /* by file; set for the files and links to write */
   GHashTable *stage_entries; /* see slw_staging_area_list() */
@@ -61,8 +62,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwScan, slw_scan_free)
 /* The group with @digest, or SLW_NONE if no file to write has such a piece. */
 guint32 slw_scan_find_group (const SlwScan *scan, const SlwDigest *digest);
 
-/* The number in the target of the wanted file at @path, or SLW_NONE. */
+/* The number in the target of the wanted file at @path, or at an installed file's; or SLW_NONE. */
 guint32 slw_scan_find_wanted (const SlwScan *scan, const char *path);
+guint32 slw_scan_find_successor (const SlwScan *scan, guint32 installed_file);
 
 /* Whether a file of the installed release is ours, is there, and has no place in the target. */
 gboolean slw_scan_is_obsolete (const SlwScan *scan, guint32 installed_file);

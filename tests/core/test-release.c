@@ -46,6 +46,24 @@ test_sorting_keeps_sources_with_their_files (void)
 }
 
 static void
+test_match_paths (void)
+{
+  static const guint32 expected[] = { SLW_NONE, 1, 3, SLW_NONE };
+  g_autoptr (SlwRelease) from = slw_release_new ();
+  g_autoptr (SlwRelease) to = slw_release_new ();
+  g_autofree guint32 *matches = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
+    {
+      add (from, (const char *[]){ "b", "c", "e", "f" }[i], 1);
+      add (to, (const char *[]){ "a", "c", "d", "e" }[i], 1);
+    }
+
+  matches = slw_release_match_paths (from, to);
+  g_assert_cmpmem (matches, sizeof expected, expected, sizeof expected);
+}
+
+static void
 test_collisions (void)
 {
   /* "a.txt" sorts between "a" and "a/b". */
@@ -111,6 +129,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/release/sorting", test_sorting_keeps_sources_with_their_files);
+  g_test_add_func ("/release/match-paths", test_match_paths);
   g_test_add_func ("/release/collisions", test_collisions);
   g_test_add_func ("/release/through-a-link", test_no_path_through_a_link);
   g_test_add_func ("/release/size-limit", test_size_limit);
