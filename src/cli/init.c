@@ -33,6 +33,7 @@ compose (const char *public_key)
   gsize size;
   char *text;
 
+  g_key_file_set_value (file, "Game", "Format", SLW_GAME_FORMAT);
   g_key_file_set_value (file, "Game", "Id", id);
   g_key_file_set_value (file, "Game", "Name", name);
   g_key_file_set_value (file, "Game", "Feed", feed);

@@ -50,9 +50,9 @@ static GStrv
 list_unknown_keys (GKeyFile *file)
 {
   static const char *const own_keys[] = {
-    "AllowInsecure", "Banner",      "Bundled",    "Channel",    "Exclude", "Feed",
-    "GameLog",       "GameVersion", "Id",         "InstallDir", "Mirrors", "Name",
-    "Platform",      "PublicKeys",  "SupportUrl", NULL
+    "AllowInsecure", "Banner",   "Bundled",     "Channel",    "Exclude",    "Feed",
+    "Format",        "GameLog",  "GameVersion", "Id",         "InstallDir", "Mirrors",
+    "Name",          "Platform", "PublicKeys",  "SupportUrl", NULL
   };
   g_auto (GStrv) groups = g_key_file_get_groups (file, NULL);
   GPtrArray *warnings = g_ptr_array_new ();
@@ -86,6 +86,16 @@ dup_required (GKeyFile *file, const char *key, GError **error)
     slw_fail (error, SLW_ERROR_GAME_FILE,
               _("%s is missing from [Game]. Keys and groups are case-sensitive."), key);
   return value;
+}
+
+static gboolean
+check_format (GKeyFile *file, GError **error)
+{
+  g_autofree char *format = slw_keyfile_dup_text (file, GROUP, "Format");
+
+  return !format || g_str_equal (format, SLW_GAME_FORMAT)
+         || slw_fail (error, SLW_ERROR_TOO_NEW,
+                      _("The game file is of format %s, which needs a newer launcher."), format);
 }
 
 static gboolean
@@ -179,7 +189,7 @@ read_game (GKeyFile *file, const char *folder, const char *feed, GError **error)
   game->platform = slw_keyfile_dup_text (file, GROUP, "Platform");
   game->game_version = slw_keyfile_dup_text (file, GROUP, "GameVersion");
 
-  if (!read_identity (game, file, error)
+  if (!check_format (file, error) || !read_identity (game, file, error)
       || !(feed ? slw_game_set_feed (game, feed, error) : read_feeds (game, file, folder, error))
       || !read_trust (game, file, error)
       || !read_path (&game->install_dir, file, "InstallDir", folder, error)

@@ -50,6 +50,7 @@ gboolean slw_game_set_feed (SlwGame *game, const char *feed, GError **error);
 /* Whether @release is an overlay for another version of the game than this one. */
 gboolean slw_game_outdates (const SlwGame *game, const SlwRelease *release);
 
+#define SLW_GAME_FORMAT "1"
 #define SLW_DEFAULT_CHANNEL "stable"
 
 /* This machine's platform on a native site, such as "linux-x86_64". */
