@@ -29,7 +29,7 @@ class Launcher(Screen):
         self.process = self.spawn()
 
     def close(self) -> None:
-        self.act("window.close")
+        self.ask_to_close()
         assert self.process.wait(PATIENCE) == 0
 
 

@@ -97,7 +97,7 @@ class Screen:
         self.find(name, role).call("Action.DoAction", "i", 0)
 
     def act(self, action: str) -> None:
-        """Runs an action that a window offers, such as "launcher.repair" or "window.close"."""
+        """Runs an action that a window offers, such as "launcher.repair"."""
 
         def attempt() -> bool:
             for window in (w for app in self.root.children for w in app.children):
@@ -106,6 +106,14 @@ class Screen:
             return False
 
         until(attempt, lambda: self._story(action))
+
+    def ask_to_close(self) -> None:
+        """The program may be gone before it can answer."""
+        try:
+            self.act("window.close")
+        except GLib.Error as error:
+            if "NoReply" not in error.message:
+                raise
 
     def focus(self, title: str) -> None:
         find = ["search", "--sync", "--onlyvisible", "--name", f"^{title}$"]

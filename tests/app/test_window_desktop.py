@@ -146,7 +146,7 @@ def test_a_start_during_the_last_commit_reopens(window, desktop, publish, player
     desktop.spawn(*slowly, PROGRAM, *window.arguments, env=window.env)
     window.act("launcher.defer")
     window.wait_for(r"(?s)Finishing\n.*[1-9]\d?%")
-    window.act("window.close")
+    window.ask_to_close()
 
     window.start()
     window.wait_for("Version 1 is up to date")
