@@ -65,9 +65,11 @@ static gboolean
 load_keys (SlwEdit *edit, const SlwEditOptions *options, GError **error)
 {
   if (options->game != NULL && options->game->public_keys[0] == NULL)
-    return slw_fail (
-        error, SLW_ERROR_KEY,
-        _("The game file has no PublicKeys, so it is for a plain feed. Give --format."));
+    {
+      slw_fail (error, SLW_ERROR_KEY,
+                _("The game file has no PublicKeys, so it is for a plain feed. Give --format."));
+      return FALSE;
+    }
 
   edit->keys = slw_keyring_load (options->key_paths, edit->feed->game_id, error);
   return edit->keys != NULL && check_keys_against_game (edit->keys, options->game, error);
