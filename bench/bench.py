@@ -128,7 +128,9 @@ class Bench:
             remove(self.install)
             feed = self.rig.url("plain/version.txt", via)
             cost = self.rig.run([SLIPWAY, "update", "--feed", feed, "--dir", self.install])
-            check_same(self.new, self.install)
+            # A plain feed carries no empty folders.
+            if wrong := list_changed(self.install, self.new):
+                raise SystemExit(f"The install differs from the build in {wrong}")
             costs.append(show(f"Plain feed, {protocol}", "Slipway", cost))
 
         if self.with_aria2:

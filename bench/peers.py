@@ -62,7 +62,9 @@ class OSTree:
         )
 
         start = f"--from={self.commits[-1]}" if self.commits else "--empty"
-        generate = self.command(self.server, "static-delta", "generate", start, "game")
+        # By default, large files stay out of a delta and are fetched whole.
+        whole = "--min-fallback-size=0"
+        generate = self.command(self.server, "static-delta", "generate", start, whole, "game")
         delta_cost = self.rig.run(generate)
         (superblock,) = self.server.glob("deltas/*/*/superblock")
         self.deltas.append(superblock.parent.rename(self.rig.www / f"delta-{len(self.deltas)}"))

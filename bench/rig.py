@@ -66,7 +66,7 @@ def remove(folder: Path) -> None:
     """Frees the large files and moves the rest away. Some filesystems are slow to make files after
     many were deleted, which would be charged to whatever is measured next."""
     for path in folder.rglob("*"):
-        if path.lstat().st_size > LARGE_FILE_SIZE:
+        if not path.is_dir() and path.lstat().st_size > LARGE_FILE_SIZE:
             path.unlink()
     folder.rename(tempfile.mkdtemp(dir=folder.parent, prefix="removed-"))
 
