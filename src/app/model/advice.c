@@ -25,6 +25,7 @@ static const SlwAdvice advice[SLW_N_ERRORS] = {
   [SLW_ERROR_CORRUPT] = { N_("The download arrived damaged"), LATER },
   [SLW_ERROR_FEED_INVALID] = { N_("The server’s list of files cannot be read"), LATER },
   [SLW_ERROR_FEED_STALE] = { N_("The server is out of date"), LATER },
+  [SLW_ERROR_SUPERSEDED] = { N_("The update has changed since it was offered"), LATER },
   [SLW_ERROR_TOO_NEW] = { N_("This launcher is too old"),
                           N_("Update the launcher, then try again.") },
   [SLW_ERROR_SIGNATURE] = { N_("The update could not be proven genuine"),
