@@ -60,6 +60,6 @@ run_tests () {
   meson test -C "$folder" --no-rebuild --print-errorlogs --timeout-multiplier 4 || status=1
   SLIPWAY_BUILD_DIR=$folder "$python" -m pytest --numprocesses auto --maxprocesses 4 \
     --junit-xml "${reports[1]}" "${selection[@]}" "${@:2}" || status=1
-  "$python" "$top/build-aux/count_tests.py" "${reports[@]}"
+  "$python" "$top/build-aux/count_tests.py" "$status" "${reports[@]}"
   return "$status"
 }

@@ -1,4 +1,7 @@
-"""Prints one count for the JUnit reports that Meson and pytest wrote."""
+"""Prints one count for the JUnit reports that Meson and pytest wrote.
+
+The arguments are the runners' exit status, and then the reports.
+"""
 
 import sys
 from collections import Counter
@@ -15,12 +18,10 @@ def outcome(case: ElementTree.Element) -> str:
 
 def main() -> None:
     counts: Counter[str] = Counter()
-    for report in map(Path, sys.argv[1:]):
-        # A runner that died before it wrote its report must not look like a clean run.
-        if not report.exists():
-            counts["failed"] += 1
-            continue
+    for report in filter(Path.exists, map(Path, sys.argv[2:])):
         counts.update(map(outcome, ElementTree.parse(report).iter("testcase")))
+    # A runner that died has no report, and Meson 1.0's leaves out a test program that aborted.
+    counts["failed"] = max(counts["failed"], int(sys.argv[1]))
     print(", ".join(f"{counts[name]} {name}" for name in ("passed", "failed", "skipped")))
 
 
