@@ -151,6 +151,12 @@ slw_release_file_of_piece (const SlwRelease *release, guint32 piece)
   return search_files (release, &piece, compare_piece_to_file);
 }
 
+const char *
+slw_release_path_of_piece (const SlwRelease *release, guint32 piece)
+{
+  return slw_release_file (release, slw_release_file_of_piece (release, piece))->path;
+}
+
 guint32 *
 slw_release_match_paths (const SlwRelease *from, const SlwRelease *to)
 {

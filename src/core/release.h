@@ -137,6 +137,9 @@ gboolean slw_release_check_source (const SlwRelease *release, const SlwSource *s
 guint32 slw_release_find (const SlwRelease *release, const char *path);
 guint32 slw_release_file_of_piece (const SlwRelease *release, guint32 piece);
 
+/* The path of the file that @piece belongs to. */
+const char *slw_release_path_of_piece (const SlwRelease *release, guint32 piece);
+
 /* For each file of @from, the number of the file with its path in @to, or SLW_NONE. */
 guint32 *slw_release_match_paths (const SlwRelease *from, const SlwRelease *to);
 

@@ -27,8 +27,7 @@ slw_bundle_is_due (const SlwRelease *bundle, const SlwLedger *ledger)
 static const char *
 get_path (const SlwRelease *release, const SlwSource *source)
 {
-  return slw_release_file (release, slw_release_file_of_piece (release, source->yields[0].piece))
-      ->path;
+  return slw_release_path_of_piece (release, source->yields[0].piece);
 }
 
 static gboolean

@@ -62,16 +62,10 @@ slw_commit_is_half_done (const SlwInstallDir *dir)
 }
 
 static gboolean
-fail_state (const SlwInstallDir *dir, GError **error)
-{
-  return slw_fail_errno (error, _("Could not write to the game’s folder “%s”"), dir->path);
-}
-
-static gboolean
 flush_and_rename (const SlwInstallDir *dir, const char *from, const char *to, GError **error)
 {
   if (syncfs (dir->state) < 0 || renameat (dir->state, from, dir->state, to) < 0)
-    return fail_state (dir, error);
+    return slw_install_dir_fail_write (dir, error);
 
   fsync (dir->state);
   return TRUE;
@@ -114,7 +108,7 @@ go_back (Commit *commit, GError **error)
     return FALSE;
 
   syncfs (dir->state);
-  return unlinkat (dir->state, NEXT_LEDGER, 0) == 0 || fail_state (dir, error);
+  return unlinkat (dir->state, NEXT_LEDGER, 0) == 0 || slw_install_dir_fail_write (dir, error);
 }
 
 static int
@@ -170,7 +164,7 @@ run (const SlwInstallDir *dir, const SlwJournal *journal, Phase phase, SlwOutcom
   Commit commit = { { dir, journal, holding, progress }, phase };
 
   if (holding < 0)
-    return fail_state (dir, error);
+    return slw_install_dir_fail_write (dir, error);
 
   begin_progress (journal, progress);
   if (exists (dir, NEXT_LEDGER) && (phase > PHASE_FILL || !go_forward (&commit, refusal))
@@ -192,7 +186,7 @@ slw_commit_check_tidy (const SlwInstallDir *dir, GError **error)
   /* With nothing held, the journal of a finished commit has no more to say. */
   for (Phase phase = 0; phase < PHASE_NONE; phase++)
     if (unlinkat (dir->state, journal_names[phase], 0) < 0 && errno != ENOENT)
-      return fail_state (dir, error);
+      return slw_install_dir_fail_write (dir, error);
 
   return TRUE;
 }
@@ -206,7 +200,7 @@ write_journal (const SlwInstallDir *dir, const SlwJournal *journal, const SlwLed
   if (!slw_commit_check_tidy (dir, error))
     return FALSE;
   if (mkdirat (dir->state, HOLDING_FOLDER, 0777) < 0 || syncfs (dir->state) < 0)
-    return fail_state (dir, error);
+    return slw_install_dir_fail_write (dir, error);
 
   return slw_ledger_save (next, dir, NEXT_LEDGER, error)
          && slw_folder_replace (dir->state, journal_names[PHASE_CLEAR], bytes, error);
@@ -241,9 +235,10 @@ abandon (const SlwInstallDir *dir, Phase phase, GError **error)
   g_info ("The journal is damaged; what it held goes to %s", name);
   if (unlinkat (dir->state, HOLDING_FOLDER, AT_REMOVEDIR) < 0 && errno != ENOENT
       && renameat (dir->state, HOLDING_FOLDER, dir->root, name) < 0)
-    return fail_state (dir, error);
+    return slw_install_dir_fail_write (dir, error);
 
-  return unlinkat (dir->state, journal_names[phase], 0) == 0 || fail_state (dir, error);
+  return unlinkat (dir->state, journal_names[phase], 0) == 0
+         || slw_install_dir_fail_write (dir, error);
 }
 
 static gboolean

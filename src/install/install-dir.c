@@ -88,8 +88,8 @@ slw_install_dir_free (SlwInstallDir *dir)
   g_free (dir);
 }
 
-static gboolean
-fail_unwritable (const SlwInstallDir *dir, GError **error)
+gboolean
+slw_install_dir_fail_write (const SlwInstallDir *dir, GError **error)
 {
   return slw_fail_errno (error, _("Could not write to the game’s folder “%s”"), dir->path);
 }
@@ -102,19 +102,19 @@ slw_install_dir_lock (SlwInstallDir *dir, gboolean *disturbed, GError **error)
   struct stat info;
 
   if (fd < 0)
-    return fail_unwritable (dir, error);
+    return slw_install_dir_fail_write (dir, error);
 
   for (guint attempt = 1; flock (fd, LOCK_EX | LOCK_NB) < 0; attempt++)
     {
       if (errno != EWOULDBLOCK)
-        return fail_unwritable (dir, error);
+        return slw_install_dir_fail_write (dir, error);
       if (attempt == LOCK_ATTEMPTS)
         return slw_fail (error, SLW_ERROR_BUSY, _("Another launcher is updating “%s”"), dir->path);
       g_usleep (LOCK_PAUSE);
     }
 
   if (fstat (fd, &info) < 0 || ftruncate (fd, info.st_size + 1) < 0)
-    return fail_unwritable (dir, error);
+    return slw_install_dir_fail_write (dir, error);
   if (info.st_nlink == 0)
     return slw_fail (error, SLW_ERROR_BUSY, _("Another launcher is updating “%s”"), dir->path);
 
@@ -154,7 +154,7 @@ slw_install_dir_lock_out_game (SlwInstallDir *dir, SlwFd *fd, GError **error)
 
   slw_fd_clear (fd);
   if (errno != EWOULDBLOCK)
-    return fail_unwritable (dir, error);
+    return slw_install_dir_fail_write (dir, error);
 
   return slw_fail (error, SLW_ERROR_BUSY,
                    _("The game is running. Its files can be changed once it has ended."));
@@ -174,7 +174,7 @@ slw_install_dir_remove (SlwInstallDir *dir, GError **error)
   /* FUSE and NFS keep a hidden stand-in for a removed file that is still open. */
   slw_install_dir_unlock (dir);
   if (!slw_folder_remove (dir->root, SLW_STATE_FOLDER))
-    return fail_unwritable (dir, error);
+    return slw_install_dir_fail_write (dir, error);
 
   close_folders (dir);
   rmdir (dir->path);

@@ -34,6 +34,9 @@ gboolean slw_install_dir_lock_out_game (SlwInstallDir *dir, SlwFd *fd, GError **
  * flushed by itself. */
 gboolean slw_install_dir_needs_fsync (const SlwInstallDir *dir);
 
+/* Sets @error from errno, after a write to the folder failed. Returns FALSE. */
+gboolean slw_install_dir_fail_write (const SlwInstallDir *dir, GError **error);
+
 /* Removes the state folder, and the install folder if that leaves it empty. */
 gboolean slw_install_dir_remove (SlwInstallDir *dir, GError **error);
 

@@ -103,9 +103,8 @@ find_homes (Choice *choice, GError **error)
 
   for (guint32 group = 0; group < release->pieces->len; group++)
     if (choice->missing[group] && choice->homes[group] == NULL)
-      return slw_fail (
-          error, SLW_ERROR_FEED_INVALID, _("The release gives no address for “%s”"),
-          slw_release_file (release, slw_release_file_of_piece (release, group))->path);
+      return slw_fail (error, SLW_ERROR_FEED_INVALID, _("The release gives no address for “%s”"),
+                       slw_release_path_of_piece (release, group));
 
   return TRUE;
 }

@@ -77,7 +77,7 @@ probe (const SlwInstallDir *dir, Abilities *abilities, GError **error)
   struct stat info;
 
   if (fd < 0 || fstatfs (fd, &drive) < 0)
-    return slw_fail_errno (error, _("Could not write to the game’s folder “%s”"), dir->path);
+    return slw_install_dir_fail_write (dir, error);
 
   abilities->can_run = is_executable_after (fd, 0700);
   abilities->stores_modes = abilities->can_run && !is_executable_after (fd, 0600);

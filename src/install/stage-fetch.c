@@ -39,10 +39,8 @@ check_size (const SlwStage *stage, guint32 piece, guint64 size, GError **error)
   guint64 stated = slw_release_piece (stage->release, piece)->size;
 
   return stated == size || stated == SLW_SIZE_UNKNOWN
-         || slw_fail (
-             error, SLW_ERROR_FEED_INVALID, _("The entry for “%s” is malformed"),
-             slw_release_file (stage->release, slw_release_file_of_piece (stage->release, piece))
-                 ->path);
+         || slw_fail (error, SLW_ERROR_FEED_INVALID, _("The entry for “%s” is malformed"),
+                      slw_release_path_of_piece (stage->release, piece));
 }
 
 static gboolean
@@ -128,9 +126,8 @@ open_partial (const Fetch *fetch, guint32 piece, int flags)
 static gboolean
 fail_partial (const Fetch *fetch, guint32 piece, GError **error)
 {
-  return slw_fail_errno (
-      error, _("Could not write “%s”"),
-      slw_release_file (fetch->release, slw_release_file_of_piece (fetch->release, piece))->path);
+  return slw_fail_errno (error, _("Could not write “%s”"),
+                         slw_release_path_of_piece (fetch->release, piece));
 }
 
 static guint64

@@ -194,7 +194,7 @@ find_holders (SlwDisplaced *displaced)
         continue;
 
       /* A player's own edits to a Keep file would spoil a whole frame. */
-      path = slw_release_file (old, slw_release_file_of_piece (old, piece))->path;
+      path = slw_release_path_of_piece (old, piece);
       if (slw_globs_match (displaced->draft->rules->keep, path))
         continue;
 
