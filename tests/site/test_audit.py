@@ -32,7 +32,10 @@ def test_every_object_is_fetched_once(history, site, server, audit):
     assert (result["releases"], result["damaged"], result["warnings"]) == (4, [], [])
     assert result["objects"] == len(objects_of(site))
     assert result["download_bytes"] == sum(path.stat().st_size for path in objects_of(site))
-    assert server.sent("*s/*") == result["download_bytes"] + 1
+    asked = [(r.path, r.headers["Range"]) for r in server.requests("*s/*")]
+    whole = sorted(path for path, part in asked if part is None)
+    assert whole == [str(path.relative_to(site)) for path in objects_of(site)]
+    assert [part for _, part in asked if part] == ["bytes=0-0"]
 
 
 def test_each_missing_object_is_found(history, site, server, audit):
