@@ -1,9 +1,12 @@
+# Only the slow unwinder sees through GLib to the function that a suppression names.
+suppressions = meson.current_source_dir() / 'lsan.supp'
 test_env = environment(
   {
     'G_DEBUG': 'fatal-warnings',
     'GSETTINGS_BACKEND': 'memory',
     'G_TEST_SRCDIR': meson.current_source_dir(),
     'LC_ALL': 'C.UTF-8',
+    'LSAN_OPTIONS': f'suppressions="@suppressions@":fast_unwind_on_malloc=0',
   },
 )
 
