@@ -3,7 +3,9 @@
  *   SABOTEUR_KILL=N    dies by SIGKILL in place of call N
  *   SABOTEUR_FAIL=N    fails call N with SABOTEUR_ERRNO
  *   SABOTEUR_STOP=N    stops by SIGSTOP before call N
- *   SABOTEUR_TRACE=F   appends a line for each call to F: its number, name and file name */
+ *   SABOTEUR_TRACE=F   appends a line for each call to F: its number, name and file name
+ *   SABOTEUR_GATE=F    waits, before a call on a file with F's last name, for as long as F exists
+ */
 #undef _FILE_OFFSET_BITS
 #undef _FORTIFY_SOURCE
 
@@ -16,6 +18,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,6 +29,15 @@ setting (const char *name)
   const char *value = getenv (name);
 
   return value != NULL ? strtol (value, NULL, 10) : 0;
+}
+
+static void
+wait_at_gate (const char *file)
+{
+  const char *gate = getenv ("SABOTEUR_GATE");
+
+  while (gate != NULL && strcmp (basename (gate), file) == 0 && access (gate, F_OK) == 0)
+    usleep (10000);
 }
 
 static bool
@@ -40,6 +53,7 @@ should_fail (const char *call, const char *file)
       fprintf (stream, "%ld %s %s\n", step, call, file);
       fclose (stream);
     }
+  wait_at_gate (file);
   if (step == setting ("SABOTEUR_KILL"))
     raise (SIGKILL);
   if (step == setting ("SABOTEUR_STOP"))
@@ -50,6 +64,16 @@ should_fail (const char *call, const char *file)
   return true;
 }
 
+/* That thread flushes by the clock, so its calls would give the others new numbers in each run. */
+static bool
+is_flusher (void)
+{
+  char name[16] = "";
+
+  prctl (PR_GET_NAME, name);
+  return strcmp (name, "slipway-flush") == 0;
+}
+
 #define REAL(name) ((__typeof__ (&(name))) dlsym (RTLD_NEXT, #name))
 #define WRAP(type, name, parameters, file, ...)                        \
   type name parameters                                                 \
@@ -58,10 +82,10 @@ should_fail (const char *call, const char *file)
   }
 
 /* Only a power cut could tell that nothing was flushed, and real flushes would take minutes. */
-#define FLUSH(name)                          \
-  int name (int fd)                          \
-  {                                          \
-    return should_fail (#name, "") ? -1 : 0; \
+#define FLUSH(name)                                            \
+  int name (int fd)                                            \
+  {                                                            \
+    return !is_flusher () && should_fail (#name, "") ? -1 : 0; \
   }
 
 /* clang-format off */

@@ -7,11 +7,13 @@ from pathlib import Path
 from support.command import BUILD_DIR
 from support.studio import Player
 
+SABOTEUR = BUILD_DIR / "tests/install/saboteur.so"
+
 
 def sabotaged(player: Player, **settings: int | Path) -> Player:
     """sabotaged(player, kill=12) sets SABOTEUR_KILL=12, and so on."""
     return player.with_env(
-        LD_PRELOAD=str(BUILD_DIR / "tests/install/saboteur.so"),
+        LD_PRELOAD=str(SABOTEUR),
         ASAN_OPTIONS=os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
         **{f"SABOTEUR_{name.upper()}": str(value) for name, value in settings.items()},
     )
