@@ -8,10 +8,13 @@ import re
 import signal
 import struct
 import termios
+import threading
 
 import pytest
 
 from support.command import SOURCE_DIR
+from support.machine import wait_until
+from support.server import hold_past
 from support.trees import noise
 
 
@@ -106,14 +109,13 @@ def test_bar_is_drawn_only_on_a_terminal(studio, player):
 def test_interrupt_keeps_what_was_fetched(studio, player, server, number):
     tree = {"a": noise(8_000_000)}
     studio.publish(tree)
-    server.rate = 4_000_000
+    server.inject(hold_past(5_000_000, threading.Event()), method="GET")
     with player.start("update", "--json") as process:
-        server.wait_for_bytes(5_000_000)
-        server.rate = 10_000
+        wait_until(lambda: player.staged_bytes() > 3_000_000)
         process.send_signal(number)
         assert json.load(process.stdout)["error"]["code"] == "cancelled"
         assert process.wait() == 1
-    server.rate = 0
+    server.heal()
     assert player.json("check")["resumed_bytes"] > 0
     assert player.json("update")["download_bytes"] < 8_000_000
     assert player.tree() == tree

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from support.machine import as_user, run_or_skip, wait_until
-from support.server import stall
+from support.server import hold_past, stall
 from support.trees import Link, differences, noise, script, write_tree
 
 both = pytest.mark.formats("native", "version-txt")
@@ -60,14 +60,13 @@ def test_drive_fills_midway_and_the_update_resumes(studio, player, server, drive
 
     go_on = threading.Event()
     if studio.native:
-        server.rate = 4 * MB
+        server.inject(hold_past(7 * MB, go_on), "packs/*")
     else:
         server.inject(stall(0, go_on), "data/[5-9]", method="GET")
     with player.start("update") as process:
         wait_until(lambda: shutil.disk_usage(drive).used > 5 * MB)
         filler = fill(drive)
         go_on.set()
-        server.rate = 0
         assert "[no-space]" in process.communicate()[1]
     player.run("launch")
     assert player.tree() == game

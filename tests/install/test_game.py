@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.machine import compile_c, run_or_skip, wait_until
+from support.machine import PATIENCE, compile_c, run_or_skip, wait_until
 from support.saboteur import rehearse, sabotaged
 from support.server import stall
 from support.trees import Program, noise, script, write_tree
@@ -32,15 +32,17 @@ def log(home):
 
 @pytest.fixture
 def session(tmp_path):
-    return Session(tmp_path / "running")
+    running = Session(tmp_path / "running")
+    yield running
+    running.flag.unlink(missing_ok=True)
 
 
 class Session:
-    """Shell code that runs until the test ends it, or for a minute."""
+    """Shell code that runs until the test ends it, or has surely hung."""
 
     def __init__(self, flag):
         self.flag = flag
-        loop = f"for i in $(seq 1200); do [ -e {flag} ] || break; sleep 0.05; done"
+        loop = f"for i in $(seq {PATIENCE * 20}); do [ -e {flag} ] || break; sleep 0.05; done"
         self.code = f"touch {flag}; {loop}"
 
     def wait(self):
@@ -127,6 +129,7 @@ def test_starts_without_a_place_for_its_log(install, player):
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGHUP])
 def test_outlives_the_launcher(install, player, session, log, number):
     install(script(f"{session.code}; yes | head -c 200000; echo survived"))
+    player = player.under("env", "--default-signal")  # the tests may run under nohup
     with player.start("launch", start_new_session=True) as launcher:
         session.wait()
         os.killpg(launcher.pid, number)

@@ -89,14 +89,14 @@ def test_drops_without_progress_use_up_the_retries(game, large, player, server):
     server.inject(faults.drop(0), large)
     player.fails("network", "update")
     assert set(
-        Counter(request.headers["Range"] for request in server.requests(large)).values()
+        Counter(request.headers["Range"] for request in server.requests(large, "GET")).values()
     ) == {5}
 
 
 @ALL_KINDS
 def test_stall_is_resumed_where_it_stopped(game, large, player, server):
     server.inject(faults.stall(600_000), large, times=1, method="GET")
-    player.with_env(SLIPWAY_STALL_SECONDS="1").run("update")
+    player.with_env(SLIPWAY_STALL_SECONDS="4").run("update")
     assert not differences(player.tree(), game)
     assert server.sent(large) < 3_520_000
 
@@ -110,7 +110,7 @@ def test_trickle_is_given_up(game, large, player, server):
 
 def test_slow_limit_is_not_a_stall(studio, player, server):
     studio.publish({"a": noise(4000)})
-    player.with_env(SLIPWAY_STALL_SECONDS="1").run("update", "--limit-rate", "3k")
+    player.with_env(SLIPWAY_STALL_SECONDS="3").run("update", "--limit-rate", "1k")
     assert len(server.requests("packs/*")) == 1
 
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from support import server as faults
-from support.machine import wait_until
+from support.machine import PATIENCE, reserve_port, wait_until
 from support.nginx import Authority, Nginx, find_program
 from support.trees import differences, noise
 
@@ -79,9 +79,9 @@ def test_goaway(studio, trusting, host, requests):
 def test_http2_connection_cut_in_a_body(game, trusting, host):
     nginx = host(directives="location /packs/ { limit_rate 2m; }")
     with trusting.with_env(SLIPWAY_STALL_SECONDS="600").start("update") as process:
-        wait_until(lambda: any(p.is_file() for p in trusting.dir.glob(".slipway/*/**/*")))
+        wait_until(trusting.staged_bytes)
         nginx.restart()
-        process.wait(60)
+        process.wait(PATIENCE)
     assert process.returncode == 0
     assert not differences(trusting.tree(), game)
 
@@ -155,14 +155,16 @@ def is_listening(port):
 @pytest.fixture
 def proxy(tmp_path):
     """The URL of a tinyproxy that wants a password, and its log."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    reservation = reserve_port()
+    port = reservation.getsockname()[1]
     config, log = tmp_path / "proxy.conf", tmp_path / "proxy.log"
     config.write_text(f'Listen 127.0.0.1\nPort {port}\nLogFile "{log}"\nBasicAuth me word\n')
-    with subprocess.Popen([find_program("tinyproxy"), "-d", "-c", config]) as process:
-        wait_until(lambda: is_listening(port))
-        yield f"http://me:word@127.0.0.1:{port}", log
-        process.kill()
+    with reservation, subprocess.Popen([find_program("tinyproxy"), "-d", "-c", config]) as process:
+        try:
+            wait_until(lambda: is_listening(port))
+            yield f"http://me:word@127.0.0.1:{port}", log
+        finally:
+            process.kill()
 
 
 @BOTH

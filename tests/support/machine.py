@@ -3,6 +3,7 @@
 import ctypes
 import os
 import shutil
+import socket
 import subprocess
 import time
 from collections.abc import Callable
@@ -14,6 +15,8 @@ from support.command import BUILD_DIR, Word
 from support.studio import Player
 
 CLONE_NEWNS = 0x20000
+# In seconds. It only guards against a hang, and a flush may wait for another test's gigabytes.
+PATIENCE = int(os.environ.get("SLIPWAY_TEST_PATIENCE", 240))
 
 
 def run_or_skip(*words: Word) -> str:
@@ -27,11 +30,19 @@ def run_or_skip(*words: Word) -> str:
     return result.stdout.strip()
 
 
-def wait_until(condition: Callable[[], object], timeout: float = 60) -> None:
+def wait_until(condition: Callable[[], object], timeout: float = PATIENCE) -> None:
     deadline = time.monotonic() + timeout
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.01)
+
+
+def reserve_port() -> socket.socket:
+    """While it is open its port is given to no one, but a server with SO_REUSEADDR may name it."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder
 
 
 def is_sanitized() -> bool:

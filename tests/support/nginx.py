@@ -154,6 +154,10 @@ class Nginx:
     @property
     def log(self) -> list[Access]:
         """The requests that have ended."""
+        # nginx logs a reply after sending it. Its one worker has done so before it drops this.
+        with socket.create_connection(("127.0.0.1", self.port)) as probe:
+            probe.shutdown(socket.SHUT_WR)
+            probe.recv(1)
         path = self._work / "access.log"
         lines = path.read_text().splitlines() if path.exists() else []
         rows = [line.split(" ", 5) for line in lines]

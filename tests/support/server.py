@@ -29,7 +29,7 @@ from email.message import Message
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
-from support.machine import wait_until
+from support.machine import reserve_port, wait_until
 
 
 @dataclass
@@ -139,6 +139,20 @@ def stall(after: int = 0, until: threading.Event | None = None) -> Fault:
     def apply(reply: Reply) -> None:
         reply.hold_at = after
         reply.released = until or reply.released
+
+    return apply
+
+
+def hold_past(limit: int, until: threading.Event) -> Fault:
+    """Lets `limit` bytes through over all replies, and holds the rest but for small replies."""
+    lock, left = threading.Lock(), [limit]
+
+    def apply(reply: Reply) -> None:
+        with lock:
+            allowed = min(reply.length, left[0]) if reply.length > 100_000 else reply.length
+            left[0] = max(left[0] - allowed, 0)
+        if allowed < reply.length:
+            stall(allowed, until)(reply)
 
     return apply
 
@@ -271,7 +285,7 @@ class Rule:
 class Server:
     """Serves `root` at `url` from construction until close(). `rate` may be changed at any time."""
 
-    def __init__(self, root: Path | str, rate: int = 0, port: int = 0) -> None:
+    def __init__(self, root: Path | str, rate: int = 0) -> None:
         self.root = Path(root)
         self.rate = rate  # bytes a second over all connections; 0 is no limit
         self.log: list[Request] = []
@@ -279,7 +293,8 @@ class Server:
         self._lock = threading.Lock()
         self._free_at = 0.0
         self._listener: _Listener | None = None
-        self.port = port
+        self._reservation = reserve_port()
+        self.port: int = self._reservation.getsockname()[1]
         self.start()
         self.url = f"http://127.0.0.1:{self.port}/"
 
@@ -288,11 +303,11 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+        self._reservation.close()
 
     def start(self) -> None:
         """Comes back on the same port after close()."""
         self._listener = _Listener(self)
-        self.port = self._listener.server_address[1]
         threading.Thread(target=self._listener.serve_forever, args=(0.01,), daemon=True).start()
 
     def close(self) -> None:
@@ -328,8 +343,8 @@ class Server:
         """The bytes of bodies."""
         return sum(request.sent for request in self.requests(pattern))
 
-    def wait_for_bytes(self, count: int, pattern: str = "*", timeout: float = 60) -> None:
-        wait_until(lambda: self.sent(pattern) >= count, timeout)
+    def wait_for_bytes(self, count: int, pattern: str = "*") -> None:
+        wait_until(lambda: self.sent(pattern) >= count)
 
     def _answer(self, request: Request) -> Reply:
         reply = _look_up(self.root, request)

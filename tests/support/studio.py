@@ -5,6 +5,7 @@
     assert player.tree() == {"data/a": b"1"}
 """
 
+import contextlib
 import re
 import subprocess
 from collections.abc import Mapping
@@ -116,6 +117,15 @@ class Player:
         saved = None if self.studio.native else Path(self.studio.manifest).name
         found = read_tree(self.dir).items()
         return {p: e for p, e in found if p != saved and not p.startswith("set-aside-")}
+
+    def staged_bytes(self) -> int:
+        """What a running update has put on the disk, which is less than the server has sent."""
+        total = 0
+        with contextlib.suppress(FileNotFoundError):
+            for path in (self.dir / ".slipway/stage").iterdir():
+                with contextlib.suppress(FileNotFoundError):
+                    total += path.stat().st_blocks * 512
+        return total
 
     def set_aside(self) -> list[tuple[str, Entry]]:
         """Every set-aside file, by its path below its dated folder."""
