@@ -17,9 +17,8 @@ from typing import Any, Self, TypeVar
 
 from gi.repository import Gio, GLib
 
-PATIENCE = int(
-    os.environ.get("SLIPWAY_TEST_PATIENCE", 60)
-)  # seconds; only a failing test waits this long
+# In seconds. Only a failing test waits this long.
+PATIENCE = int(os.environ.get("SLIPWAY_TEST_PATIENCE", 240))
 A11Y_SERVICE = Path("/usr/share/dbus-1/services/org.a11y.Bus.service")
 BUS_CONFIG = """<busconfig>
   <type>{kind}</type>

@@ -9,9 +9,9 @@ Nothing is cached, and every call waits for what it needs. Patterns are regular 
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from desktop import Bus, Desktop, until
 from gi.repository import GLib
@@ -19,6 +19,8 @@ from gi.repository import GLib
 ATSPI = "org.a11y.atspi"
 PROPERTIES = "org.freedesktop.DBus.Properties"
 FOCUSED, SENSITIVE, VISIBLE = 12, 24, 30
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -59,11 +61,22 @@ class Node:
 
     def walk(self) -> Iterator["Node"]:
         """Everything visible below it. What vanishes meanwhile is left out."""
-        with contextlib.suppress(GLib.Error):
-            for child in self.children:
+        for child in surviving(lambda node: node.children, [self]):
+            with contextlib.suppress(GLib.Error):
                 if child.role == "application" or child.has(VISIBLE):
                     yield child
                     yield from child.walk()
+
+    def below(self, test: Callable[["Node"], object]) -> Iterator["Node"]:
+        """Those of walk() that pass `test`, and have not vanished before it could ask them."""
+        return surviving(lambda node: [node] if test(node) else [], self.walk())
+
+
+def surviving(ask: Callable[[Node], list[T]], nodes: Iterable[Node]) -> Iterator[T]:
+    """The answers of those nodes that are still there."""
+    for node in nodes:
+        with contextlib.suppress(GLib.Error):
+            yield from ask(node)
 
 
 class Screen:
@@ -73,22 +86,15 @@ class Screen:
 
     def text(self) -> str:
         """The name of everything visible, a line each."""
-        names = []
-        for node in self.root.walk():
-            with contextlib.suppress(GLib.Error):
-                names.append(node.name)
-        return "\n".join(filter(None, names))
+        return "\n".join(filter(None, surviving(lambda node: [node.name], self.root.walk())))
 
     def wait_for(self, pattern: str) -> re.Match[str]:
         return until(lambda: re.search(pattern, self.text()), lambda: self._story(pattern))
 
     def look_up(self, name: str, role: str = "button", state: int = SENSITIVE) -> Node | None:
-        for node in self.root.walk():
-            with contextlib.suppress(GLib.Error):
-                # GTK 4.8 says a mnemonic label twice.
-                if node.name in (name, f"{name} {name}") and role in node.role and node.has(state):
-                    return node
-        return None
+        names = (name, f"{name} {name}")  # GTK 4.8 says a mnemonic label twice
+        found = self.root.below(lambda n: n.name in names and role in n.role and n.has(state))
+        return next(found, None)
 
     def find(self, name: str, role: str = "button", state: int = SENSITIVE) -> Node:
         return until(lambda: self.look_up(name, role, state), lambda: self._story(name))
@@ -97,11 +103,15 @@ class Screen:
         self.find(name, role).call("Action.DoAction", "i", 0)
 
     def act(self, action: str) -> None:
-        """Runs an action that a window offers, such as "launcher.repair"."""
+        """Runs an action that a window offers, such as "launcher.repair".
+
+        AT-SPI names it by its place among those that are enabled, so the window must be at rest.
+        """
 
         def attempt() -> bool:
-            for window in (w for app in self.root.children for w in app.children):
-                if action in (actions := window.actions()):
+            windows = surviving(lambda app: app.children, self.root.children)
+            for window, actions in surviving(lambda node: [(node, node.actions())], windows):
+                if action in actions:
                     return bool(window.call("Action.DoAction", "i", actions.index(action)))
             return False
 
@@ -128,7 +138,7 @@ class Screen:
         """Moves the focus on, and waits until it has moved."""
 
         def focused() -> list[Node]:
-            return [node for node in self.root.walk() if node.has(FOCUSED)]
+            return list(self.root.below(lambda node: node.has(FOCUSED)))
 
         before = focused()
         self.desktop.run("xdotool", "key", "Tab")
@@ -136,14 +146,12 @@ class Screen:
 
     def fill(self, text: str) -> None:
         """Replaces the text of the entry that has the focus."""
-        until(
-            lambda: any(
-                node.call("EditableText.SetTextContents", "s", text)
-                for node in self.root.walk()
-                if node.role.startswith(("text", "entry")) and node.has(FOCUSED)
-            ),
-            lambda: self._story("an entry"),
-        )
+
+        def attempt(node: Node) -> bool:
+            is_it = node.role.startswith(("text", "entry")) and node.has(FOCUSED)
+            return is_it and bool(node.call("EditableText.SetTextContents", "s", text))
+
+        until(lambda: any(self.root.below(attempt)), lambda: self._story("an entry"))
 
     def _story(self, wanted: str) -> str:
         return f"{wanted!r} never came. The screen shows:\n{self.text()}"

@@ -9,7 +9,7 @@ import pytest
 from desktop import NetworkManager, until
 from screen import FOCUSED
 from support import server as faults
-from support.trees import differences, noise, script
+from support.trees import differences, noise, script, write_tree
 
 pytest_plugins = ["window_fixtures"]
 
@@ -146,8 +146,6 @@ def test_a_download_waits_for_the_network_by_itself(window, publish, game, playe
 def test_repair_from_the_menu_names_the_files(window, installed, player, server):
     window.start()
     window.wait_for("is up to date")
-    window.act("launcher.repair")
-    window.wait_for("All files are intact")
 
     (player.dir / "data/map").write_bytes(b"edited")
     (player.dir / "data/music").unlink()
@@ -164,6 +162,9 @@ def test_repair_from_the_menu_names_the_files(window, installed, player, server)
     window.find("Play")
     assert not differences(player.tree(), {**installed, "mod.lua": b"mine"})
     assert player.set_aside() == [("data/map", b"edited")]
+
+    window.act("launcher.repair")
+    window.wait_for("All files are intact")
 
 
 def test_damage_is_noticed_at_the_start(window, installed, game, player):
@@ -270,7 +271,9 @@ def test_a_larger_release_during_the_download_is_asked_about(window, publish, ga
     until(game.starts)
 
 
-def test_a_double_click_is_one_answer(window, desktop, publish, server):
+def test_a_double_click_is_one_answer(window, desktop, publish, server, home):
+    patient = b"[Settings]\ngtk-double-click-time=600000\n"
+    write_tree(home, {".config/gtk-4.0/settings.ini": patient})
     NetworkManager(desktop, metered=True)
     publish({"data/a": noise(1000)})
     window.start()

@@ -10,6 +10,7 @@ from desktop import PATIENCE, until
 from launcher import PROGRAM, Launcher
 from screen import FOCUSED, VISIBLE
 from support.command import BUILD_DIR
+from support.saboteur import SABOTEUR
 from support.trees import differences, noise, read_tree
 
 pytest_plugins = ["window_fixtures"]
@@ -93,6 +94,7 @@ def test_staying_on_a_version(window, installed, publish, player):
 def test_the_speed_limit_applies_live(window, publish, game):
     publish({"data/big": noise(4 * BIG)})
     window.start()
+    window.find("Install and Play")
     window.act("win.preferences")
     limit = window.find("Speed Limit", "spin button")
     limit.set_value(0.1)
@@ -136,19 +138,17 @@ def test_help_and_the_folder_open_outside(window, studio, installed, player, tmp
     until(lambda: str(player.dir) in opened.read_text(), window.text)
 
 
-def test_a_start_during_the_last_commit_reopens(window, desktop, publish, player):
-    if subprocess.run(["sh", "-c", "strace true"], capture_output=True).returncode != 0:
-        pytest.skip("needs strace")
+def test_a_start_during_the_last_commit_reopens(window, desktop, publish, player, tmp_path):
     tree = publish({f"data/{n}": noise(100, n) for n in range(30)})
-    renames = "renameat,renameat2"
-    slowly = ["strace", "-f", "--seccomp-bpf", "-o", "/dev/null", f"--trace={renames}"]
-    slowly += [f"--inject={renames}:delay_enter=100000"]
-    desktop.spawn(*slowly, PROGRAM, *window.arguments, env=window.env)
+    gate = tmp_path / "20"  # holds the move of data/20
+    gate.touch()
+    held = {"LD_PRELOAD": str(SABOTEUR), "SABOTEUR_GATE": str(gate)}
+    desktop.spawn(PROGRAM, *window.arguments, env=window.env | held)
     window.act("launcher.defer")
     window.wait_for(r"(?s)Finishing\n.*[1-9]\d?%")
     window.ask_to_close()
-
-    window.start()
+    assert window.spawn().wait(PATIENCE) == 0
+    gate.unlink()
     window.wait_for("Version 1 is up to date")
     assert not differences(player.tree(), tree)
 
@@ -163,6 +163,7 @@ def test_the_desktop_hears_of_a_download(window, desktop, publish, game, server)
     dock = desktop.runtime_dir / "dock"
     with dock.open("w") as output:
         desktop.spawn("dbus-monitor", "interface=com.canonical.Unity.LauncherEntry", stdout=output)
+    until(lambda: "NameLost" in dock.read_text(), dock.read_text)  # it has become a monitor
 
     def calls(mock, method):
         return desktop.session.call(*mock, f"{MOCK}.GetMethodCalls", "s", method)
@@ -189,7 +190,7 @@ def test_every_control_has_a_name(window, installed, publish):
     window.act("win.preferences")
     window.find("Speed Limit", "spin button", VISIBLE)
 
-    controls = [n for n in window.root.walk() if re.search("button|switch|combo|progress", n.role)]
+    controls = list(window.root.below(lambda n: re.search("button|switch|combo|progress", n.role)))
     assert len(controls) > 5
     assert [node.role for node in controls if not node.name] == []
 
