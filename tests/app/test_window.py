@@ -1,6 +1,7 @@
 """Installs, updates, repairs and plays from the real window, against a real server."""
 
 import re
+import threading
 
 
 from windowed import BIG, game_data, start_held_download
@@ -304,3 +305,30 @@ def test_uninstall_asks_and_keeps_saves(window, installed, player):
     window.press("Uninstall")
     window.wait_for("The game was uninstalled")
     assert player.tree() == {"save": b"level 9"}
+
+
+def test_a_download_that_grows_pauses_on_a_metered_connection(
+    window, desktop, publish, game, player, server, site
+):
+    NetworkManager(desktop, metered=True)
+    data = bytearray(noise(3_000_000))
+    publish({"data/a": bytes(data)})
+    player.run("update")
+    data[::1000] = bytes(3000)
+    earlier = set(site.glob("packs/*"))
+    tree = publish({"data/a": bytes(data)})
+    patches, plain = sorted(set(site.glob("packs/*")) - earlier, key=lambda p: p.stat().st_size)
+    patches.unlink()
+    go_on = threading.Event()
+    server.inject(faults.stall(until=go_on), f"packs/{plain.name}")
+
+    window.start()
+    window.wait_for(r"This connection is metered, so downloading [\d.]+ kB")
+    window.press("Download Anyway")
+    window.wait_for("Paused on a metered connection")
+    window.wait_for(r"of 3\.0 MB")
+
+    go_on.set()
+    window.press("Continue Anyway")
+    game.wait_for_starts("2")
+    assert not differences(player.tree(), tree)

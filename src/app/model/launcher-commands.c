@@ -10,7 +10,7 @@ agree (SlwLauncher *self, SlwCommand command)
 
   slw_situation_forget_results (situation);
   slw_situation_agree (situation);
-  self->metered_agreed = command == SLW_COMMAND_ACCEPT_METERED;
+  self->metered_allowance = 0;
   self->retry_seconds = 0;
   /* Download Later promises no game afterwards. */
   self->play_when_ready =
@@ -24,6 +24,8 @@ agree (SlwLauncher *self, SlwCommand command)
                 .files_total = summary->files,
                 .estimated = summary->estimated,
             });
+  if (command == SLW_COMMAND_ACCEPT_METERED)
+    slw_launcher_allow_metered (self);
   slw_launcher_stage (self);
 }
 
@@ -73,7 +75,7 @@ slw_launcher_run (SlwLauncher *self, SlwCommand command)
           agree (self, command);
           break;
         }
-      self->metered_agreed = TRUE;
+      slw_launcher_allow_metered (self);
       slw_launcher_resume (self);
       break;
     case SLW_COMMAND_PAUSE:

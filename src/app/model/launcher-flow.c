@@ -67,13 +67,26 @@ slw_launcher_hold (SlwLauncher *self, SlwState state)
   slw_worker_run (self->worker, SLW_STEP_STOP);
 }
 
+void
+slw_launcher_allow_metered (SlwLauncher *self)
+{
+  gboolean estimated = slw_situation_get_summary (&self->situation)->estimated;
+
+  self->metered_allowance =
+      estimated ? G_MAXUINT64 : MAX (slw_situation_get_download_size (&self->situation), 1);
+}
+
 gboolean
 slw_launcher_must_wait_for_unmetered (SlwLauncher *self)
 {
   const SlwSituation *situation = &self->situation;
 
-  return situation->agreed && situation->metered && !self->metered_agreed
-         && slw_situation_get_summary (situation)->downloads;
+  if (!situation->agreed || !situation->metered
+      || !slw_situation_get_summary (situation)->downloads)
+    return FALSE;
+
+  return self->metered_allowance == 0
+         || slw_size_exceeds (slw_situation_get_download_size (situation), self->metered_allowance);
 }
 
 void

@@ -36,8 +36,8 @@ struct _SlwLauncher
   SlwChoose chosen; /* which members of the choice have yet to reach the ledger */
   SlwChoice choice;
   gboolean network_available;
-  gboolean metered_agreed;
-  guint timer; /* until Play is overdue, or until the next try */
+  guint64 metered_allowance; /* the size of download that may use a metered connection, or 0 */
+  guint timer;               /* until Play is overdue, or until the next try */
   guint retry_seconds;
 
   /* launcher-progress.c */
@@ -61,6 +61,7 @@ void slw_launcher_begin (SlwLauncher *self, SlwIntent intent);
 void slw_launcher_stage (SlwLauncher *self);
 void slw_launcher_hold (SlwLauncher *self, SlwState state);
 void slw_launcher_resume (SlwLauncher *self);
+void slw_launcher_allow_metered (SlwLauncher *self);
 gboolean slw_launcher_must_wait_for_unmetered (SlwLauncher *self);
 void slw_launcher_take_result (gpointer data, SlwStepResult *result);
 

@@ -37,8 +37,13 @@ slw_launcher_sample_progress (SlwLauncher *self)
 static gboolean
 on_sample_due (gpointer data)
 {
-  slw_launcher_sample_progress (data);
-  slw_launcher_refresh (data);
+  SlwLauncher *self = data;
+
+  slw_launcher_sample_progress (self);
+  /* A download grows when its patches turn out to be of no use. */
+  if (self->situation.state == SLW_STATE_STAGING && slw_launcher_must_wait_for_unmetered (self))
+    slw_launcher_hold (self, SLW_STATE_WAITING_FOR_UNMETERED);
+  slw_launcher_refresh (self);
   return G_SOURCE_CONTINUE;
 }
 

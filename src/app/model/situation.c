@@ -111,6 +111,12 @@ slw_situation_agree (SlwSituation *situation)
 }
 
 gboolean
+slw_size_exceeds (guint64 size, guint64 agreed)
+{
+  return size > agreed && size - agreed > agreed / 10;
+}
+
+gboolean
 slw_situation_exceeds_terms (const SlwSituation *situation)
 {
   const SlwSummary *summary = slw_situation_get_summary (situation);
@@ -120,8 +126,17 @@ slw_situation_exceeds_terms (const SlwSituation *situation)
     return FALSE;
   if (summary->estimated || terms->estimated)
     return g_strcmp0 (summary->version, terms->version) != 0 || summary->files > terms->files;
-  /* Another plan for the same release may cost a little more, as after a repack. */
-  return summary->download_bytes > terms->download_bytes + terms->download_bytes / 10;
+  return slw_size_exceeds (summary->download_bytes, terms->download_bytes);
+}
+
+guint64
+slw_situation_get_download_size (const SlwSituation *situation)
+{
+  const SlwSummary *summary = slw_situation_get_summary (situation);
+  const SlwSample *sample = &situation->reading.sample;
+
+  return MAX (summary->resumed_bytes + summary->download_bytes,
+              sample->phase == SLW_PHASE_DOWNLOADING ? sample->total : 0);
 }
 
 const SlwSummary *

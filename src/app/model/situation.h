@@ -93,9 +93,16 @@ void slw_situation_take_outcome (SlwSituation *situation, SlwOutcome *outcome, g
 /* Records a yes to the current summary. */
 void slw_situation_agree (SlwSituation *situation);
 
+/* Whether @size is more than a yes to @agreed covers. Another plan for the same release may cost a
+ * little more, as after a repack. */
+gboolean slw_size_exceeds (guint64 size, guint64 agreed);
+
 /* Whether the current summary asks for more than the last yes covered, as it may when a release
  * comes out during a pause. */
 gboolean slw_situation_exceeds_terms (const SlwSituation *situation);
+
+/* The size of the current download, with what it has already fetched. */
+guint64 slw_situation_get_download_size (const SlwSituation *situation);
 
 /* Forgets the last outcome and crash. */
 void slw_situation_forget_results (SlwSituation *situation);
