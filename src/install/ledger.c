@@ -299,12 +299,14 @@ load_or_blank (const SlwInstallDir *dir, GError **error)
   g_autoptr (GBytes) bytes = NULL;
   SlwLedger *ledger;
 
-  if (dir->state < 0)
-    return slw_ledger_new ();
-
-  bytes = slw_folder_read (dir->state, SLW_LEDGER_NAME, SLW_MAX_STATE_FILE_SIZE);
-  if (bytes == NULL && errno == ENOENT)
-    return slw_ledger_new ();
+  if (dir->state >= 0)
+    bytes = slw_folder_read (dir->state, SLW_LEDGER_NAME, SLW_MAX_STATE_FILE_SIZE);
+  if (dir->state < 0 || (bytes == NULL && errno == ENOENT))
+    {
+      ledger = slw_ledger_new ();
+      ledger->absent = TRUE;
+      return ledger;
+    }
   if (bytes == NULL && errno == EACCES)
     {
       slw_fail_errno (error, _("Could not open the game’s folder “%s”"), dir->path);

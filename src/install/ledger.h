@@ -54,7 +54,9 @@ typedef struct
   GHashTable *serials;
   SlwDigest bundle; /* the id of the bundled release when this was written, if there was one */
 
-  gboolean damaged; /* not stored: this is a blank in place of one that could not be read */
+  /* Not stored: this is a blank in place of one that could not be read, or is not there. */
+  gboolean damaged;
+  gboolean absent;
 } SlwLedger;
 
 SlwLedger *slw_ledger_new (void);

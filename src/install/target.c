@@ -302,12 +302,17 @@ aim_at_uninstall (SlwTransaction *self, GCancellable *cancellable, GError **erro
 {
   if (self->dir->state < 0)
     return slw_fail_not_installed (self->game, self->path, error);
-  if (self->ledger->damaged)
-    return slw_fail (error, SLW_ERROR_NOT_INSTALLED,
-                     _("The record of which files are the game’s is damaged. Repair the game, and "
-                       "then uninstall it."));
+  if (!aim_at_nothing (self, NULL, cancellable, error))
+    return FALSE;
 
-  return aim_at_nothing (self, NULL, cancellable, error);
+  /* A first download has no ledger yet, and what it has staged can be removed. */
+  if (self->ledger->damaged
+      || (self->ledger->absent && g_hash_table_size (self->scan->stage_entries) == 0))
+    return slw_fail (error, SLW_ERROR_NOT_INSTALLED,
+                     _("The record of which files are the game’s is missing or damaged. Repair the "
+                       "game, and then uninstall it."));
+
+  return TRUE;
 }
 
 static gboolean

@@ -138,7 +138,7 @@ static gboolean
 change_disk (SlwTransaction *self, gboolean wait_for_game, SlwOutcome *outcome,
              GCancellable *cancellable, GError **error)
 {
-  gboolean is_latest = self->intent == SLW_INTENT_UPDATE && self->offer != NULL;
+  gboolean is_latest = slw_transaction_aims_at_latest (self);
   g_auto (SlwFd) game_lock = -1;
 
   if (!slw_transaction_changes_folder (self))

@@ -50,6 +50,14 @@ struct SlwTransaction
 /* transaction.c: frees what prepare found and opened, but for the folder and the target. */
 void slw_transaction_forget_findings (SlwTransaction *self);
 
+/* Whether the target is what the feed offers now. Only then is it known that whatever else has been
+ * staged is no longer wanted. */
+static inline gboolean
+slw_transaction_aims_at_latest (const SlwTransaction *self)
+{
+  return self->intent == SLW_INTENT_UPDATE && self->offer != NULL;
+}
+
 /* target.c */
 
 /* Reads the ledger and surveys the install, afresh. */

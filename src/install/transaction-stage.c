@@ -99,8 +99,7 @@ attempt (SlwTransaction *self, SlwStageResult *result, GCancellable *cancellable
   if (!probe_where_needed (self, cancellable, error))
     return FALSE;
 
-  /* Only the feed knows that a download in progress is no longer wanted. */
-  if (self->intent == SLW_INTENT_UPDATE && self->offer != NULL)
+  if (slw_transaction_aims_at_latest (self))
     slw_stage_drop_leftovers (self->dir, self->scan, self->plan);
   if (self->plan->files == 0)
     return TRUE;

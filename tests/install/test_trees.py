@@ -186,6 +186,7 @@ def test_ledger_is_rebuilt_without_a_download(studio, player, damage):
         ledger.write_bytes(bad[damage])
 
     player.run("verify")
+    assert "Repair the game" in player.fails("not-installed", "uninstall")
     result = player.json("update")
     assert (result["files"], result["download_bytes"], player.set_aside()) == (0, 0, [])
     player.run("uninstall")
