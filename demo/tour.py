@@ -83,7 +83,7 @@ def main() -> None:
         folder = Path(name)
         os.environ.update(XDG_CONFIG_HOME=name, XDG_STATE_HOME=name, GSETTINGS_BACKEND="memory")
         studio = Studio(build / "src/cli/slipway", build / "demo/harbor-run", folder, folder)
-        with serving(studio, *([f"--rate={WINDOW_RATE}"] if has_display else [])) as address:
+        with serving(studio, *([f"--limit-rate={WINDOW_RATE}"] if has_display else [])) as address:
             studio.init(address + "feed.json")
             if has_display:
                 tour_window(studio, build / "src/app/slipway-launcher", folder / "install")

@@ -99,5 +99,6 @@ const SlwVerb slw_verb_audit = {
   .name = "audit",
   .summary = N_("Check the live site as a player would."),
   .needs = SLW_NEEDS_FEED,
+  .transfers = TRUE,
   .run = run,
 };

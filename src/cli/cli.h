@@ -21,7 +21,6 @@ typedef enum
   SLW_NEEDS_GAME_FILE, /* --game; the game is NULL if there is none */
   SLW_NEEDS_FEED,      /* --feed and --allow-insecure; there is a game */
   SLW_NEEDS_INSTALL,   /* --dir; there is a folder, and the launcher's log is on */
-  SLW_NEEDS_DOWNLOAD,  /* --limit-rate */
 } SlwNeeds;
 
 typedef struct
@@ -46,6 +45,7 @@ typedef struct
   guint min_arguments;
   guint max_arguments;
   SlwNeeds needs;
+  gboolean transfers;          /* it moves game data, and so takes --limit-rate */
   gboolean dir_is_enough;      /* the ledger has all that it needs to know of the game */
   const GOptionEntry *options; /* or NULL */
   gboolean (*run) (SlwCli *cli, GError **error);

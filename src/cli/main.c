@@ -85,7 +85,7 @@ run (SlwCli *cli, char **argv, GError **error)
     return FALSE;
 #ifdef M_MMAP_THRESHOLD
   /* glibc would raise this as frames come and go, and then keep their memory. */
-  if (verb->needs == SLW_NEEDS_DOWNLOAD)
+  if (verb->transfers)
     mallopt (M_MMAP_THRESHOLD, 640 * 1024);
 #endif
   cli->cancellable = slw_interrupt_watch ();

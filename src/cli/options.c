@@ -38,9 +38,9 @@ static const GOptionEntry install_options[] = {
   G_OPTION_ENTRY_NULL,
 };
 
-static const GOptionEntry download_options[] = {
+static const GOptionEntry transfer_options[] = {
   { "limit-rate", 0, 0, G_OPTION_ARG_STRING, &rate,
-    N_("Download at most this many bytes a second, such as 500k or 2M"), N_("RATE") },
+    N_("Transfer at most this many bytes a second, such as 500k or 2M"), N_("RATE") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -66,8 +66,8 @@ parse (SlwCli *cli, const SlwVerb *verb, char **argv, GError **error)
     g_option_context_add_main_entries (context, feed_options, GETTEXT_PACKAGE);
   if (verb->needs >= SLW_NEEDS_INSTALL)
     g_option_context_add_main_entries (context, install_options, GETTEXT_PACKAGE);
-  if (verb->needs >= SLW_NEEDS_DOWNLOAD)
-    g_option_context_add_main_entries (context, download_options, GETTEXT_PACKAGE);
+  if (verb->transfers)
+    g_option_context_add_main_entries (context, transfer_options, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, common_options, GETTEXT_PACKAGE);
 
   if (!g_option_context_parse_strv (context, &words, &cause))

@@ -31,6 +31,7 @@ run (SlwCli *cli, GError **error)
 const SlwVerb slw_verb_repair = {
   .name = "repair",
   .summary = N_("Restore missing or changed files."),
-  .needs = SLW_NEEDS_DOWNLOAD,
+  .needs = SLW_NEEDS_INSTALL,
+  .transfers = TRUE,
   .run = run,
 };

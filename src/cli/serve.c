@@ -1,18 +1,14 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/cli.h"
-#include "cli/rate.h"
 #include "core/error.h"
 #include "net/server.h"
 
 static int port = 8080;
-static char *rate_text;
 
 static const GOptionEntry options[] = {
   { "port", 0, 0, G_OPTION_ARG_INT, &port, N_("The port, or 0 for any free one (default: 8080)"),
     N_("PORT") },
-  { "rate", 0, 0, G_OPTION_ARG_STRING, &rate_text,
-    N_("Send at most this many bytes a second, such as 500k or 2M"), N_("RATE") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -31,13 +27,10 @@ static gboolean
 run (SlwCli *cli, GError **error)
 {
   g_autoptr (SlwServer) server = NULL;
-  guint64 rate;
 
   if (port < 0 || port > G_MAXUINT16)
     return slw_fail (error, SLW_ERROR_USAGE, _("The port must be a number from 0 to 65535."));
-  if (!slw_rate_parse (rate_text, &rate, error))
-    return FALSE;
-  server = slw_server_start (cli->arguments[0], (guint16) port, rate, error);
+  server = slw_server_start (cli->arguments[0], (guint16) port, cli->rate, error);
   if (server == NULL)
     return FALSE;
 
@@ -55,6 +48,7 @@ const SlwVerb slw_verb_serve = {
   .min_arguments = 1,
   .max_arguments = 1,
   .needs = SLW_NEEDS_NOTHING,
+  .transfers = TRUE,
   .options = options,
   .run = run,
 };

@@ -100,7 +100,8 @@ run (SlwCli *cli, GError **error)
 const SlwVerb slw_verb_update = {
   .name = "update",
   .summary = N_("Install the game, or bring it up to date."),
-  .needs = SLW_NEEDS_DOWNLOAD,
+  .needs = SLW_NEEDS_INSTALL,
+  .transfers = TRUE,
   .options = slw_choice_options,
   .run = run,
 };

@@ -40,7 +40,7 @@ def ask(connection, path, method="GET", **headers):
 def test_install_and_audit(studio, slipway, player, serve):
     tree = {"large": noise(3_000_000), "a b+c%20#?.txt": b"odd", "empty": b""}
     studio.publish(tree)
-    studio.configure(Feed=serve("--port=0", "--rate=50M") + studio.manifest)
+    studio.configure(Feed=serve("--port=0", "--limit-rate=50M") + studio.manifest)
     player.run("update")
     assert not differences(player.tree(), tree)
     assert not [w for w in slipway.json("audit", "--game", studio.game)["warnings"] if "Range" in w]
@@ -71,7 +71,7 @@ def test_nothing_outside_the_site(site, tmp_path, serve):
 
 def test_client_that_leaves_early(site, serve):
     (site / "f").write_bytes(noise(1_000_000))
-    url = serve("--port=0", "--rate=1M")
+    url = serve("--port=0", "--limit-rate=1M")
     with connect(url) as connection:
         connection.request("GET", "/f")
         connection.getresponse().close()
