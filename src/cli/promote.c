@@ -13,7 +13,7 @@ static const GOptionEntry options[] = {
     N_("PLATFORM") },
   { "required", 0, 0, G_OPTION_ARG_NONE, &change.required,
     N_("Players must update before they can play"), NULL },
-  { "restore", 0, 0, G_OPTION_ARG_NONE, &change.restore, N_("Offer it although it was withdrawn"),
+  { "restore", 0, 0, G_OPTION_ARG_NONE, &change.restore, N_("Offer a withdrawn release again, by default where it was withdrawn"),
     NULL },
   SLW_STUDIO_KEY_OPTIONS,
   G_OPTION_ENTRY_NULL,
@@ -27,9 +27,6 @@ run (SlwCli *cli, GError **error)
   g_autoptr (GPtrArray) changed = NULL;
 
   change.version = cli->arguments[1];
-  if (change.channel == NULL)
-    change.channel = SLW_DEFAULT_CHANNEL;
-
   changed = edit != NULL ? slw_feed_promote (edit->feed, &change, error) : NULL;
   if (changed == NULL)
     return FALSE;

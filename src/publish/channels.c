@@ -116,10 +116,20 @@ check_not_withdrawn (const SlwFeed *feed, const SlwChange *change, GError **erro
       if (release != NULL && release->withdrawn)
         return slw_fail (
             error, SLW_ERROR_NO_RELEASE,
-            _("Version %s was withdrawn from the channel %s. Add --restore to offer it all the same."),
+            _("Version %s was withdrawn from the channel %s. Add --restore to offer it there again, and --channel to offer it elsewhere."),
             release->version, track->channel);
     }
   return TRUE;
+}
+
+/* Restoring a beta must not hand it to every player. */
+static SlwTrack *
+choose_destination (SlwFeed *feed, SlwTrack *from, const SlwFeedRelease *release,
+                    const SlwChange *change)
+{
+  if (change->restore && change->channel == NULL)
+    return release->withdrawn ? from : NULL;
+  return slw_feed_ensure_track (feed, change->channel ?: SLW_DEFAULT_CHANNEL, from->platform);
 }
 
 GPtrArray *
@@ -128,15 +138,15 @@ slw_feed_promote (SlwFeed *feed, const SlwChange *change, GError **error)
   g_autoptr (GPtrArray) changed = g_ptr_array_new ();
   guint n_tracks = feed->tracks->len;
 
-  if (!slw_check_track_name (change->channel, error)
+  if ((change->channel != NULL && !slw_check_track_name (change->channel, error))
       || (!change->restore && !check_not_withdrawn (feed, change, error)))
     return NULL;
 
   for (guint i = 0; i < n_tracks; i++)
     {
-      const SlwTrack *from = feed->tracks->pdata[i];
+      SlwTrack *from = feed->tracks->pdata[i];
       const SlwFeedRelease *release = find_in (from, change);
-      SlwTrack *to = release ? slw_feed_ensure_track (feed, change->channel, from->platform) : NULL;
+      SlwTrack *to = release ? choose_destination (feed, from, release, change) : NULL;
 
       if (to == NULL || g_ptr_array_find (changed, to, NULL))
         continue;
@@ -145,6 +155,14 @@ slw_feed_promote (SlwFeed *feed, const SlwChange *change, GError **error)
       if (change->required)
         slw_track_set_minimum (to, to->releases->pdata[0]);
       g_ptr_array_add (changed, to);
+    }
+
+  if (changed->len == 0 && change->restore && change->channel == NULL)
+    {
+      slw_fail (error, SLW_ERROR_NO_RELEASE,
+                _("The site has no withdrawn version %s. “slipway releases” lists what it has."),
+                change->version);
+      return NULL;
     }
   return require_changes (changed, change, error);
 }

@@ -17,12 +17,13 @@ void slw_track_trim (SlwTrack *track, guint n_listed, GPtrArray *remarks);
 typedef struct
 {
   const char *version;
-  const char *channel;  /* promote: where to. withdraw: where from, or NULL for everywhere. */
+  const char *channel;  /* where to or from, or NULL */
   const char *platform; /* or NULL for all that have the version */
   gboolean required;    /* promote: make it the minimum */
   gboolean restore;     /* promote: although it was withdrawn */
 } SlwChange;
 
-/* These return the tracks that they changed, which the feed owns. */
+/* These return the tracks that they changed, which the feed owns. With no channel, a release is
+ * promoted to the default one, restored where it was withdrawn, and withdrawn everywhere. */
 GPtrArray *slw_feed_promote (SlwFeed *feed, const SlwChange *change, GError **error);
 GPtrArray *slw_feed_withdraw (SlwFeed *feed, const SlwChange *change, GError **error);

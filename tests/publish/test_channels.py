@@ -220,3 +220,19 @@ def test_nothing_is_deleted_while_an_index_is_missing(studio, edit):
     before = objects(studio)
     edit("prune", "--days", "0", fails="site")
     assert objects(studio) == before
+
+
+def test_a_release_is_restored_only_where_it_was_withdrawn(studio, edit):
+    def restore(*words):
+        tracks = edit("promote", "2", "--restore", *words)["tracks"]
+        return {track["channel"]: track["current"] for track in tracks}
+
+    publish(studio, 1)
+    publish(studio, 1, "--channel", "beta")
+    assert "no withdrawn" in edit("promote", "2", "--restore", fails="no-release")
+    edit("withdraw", "2")
+    assert restore() == {"beta": "2"}
+    edit("withdraw", "2")
+    assert restore("--channel", "stable") == {"stable": "2"}
+    edit("withdraw", "2")
+    assert restore() == {"stable": "2", "beta": "2"}
