@@ -48,10 +48,11 @@ tell_warnings (SlwCli *cli, const SlwAudit *audit)
   json_object_set_array_member (cli->result, "warnings", list);
 }
 
+/* With no key to check it by, a signed feed is refused however sound it is. */
 static gboolean
-is_damaged_feed (const GError *error)
+is_damaged_feed (const SlwGame *game, const GError *error)
 {
-  return g_error_matches (error, SLW_ERROR, SLW_ERROR_SIGNATURE)
+  return (g_error_matches (error, SLW_ERROR, SLW_ERROR_SIGNATURE) && game->public_keys[0] != NULL)
          || g_error_matches (error, SLW_ERROR, SLW_ERROR_FEED_INVALID)
          || g_error_matches (error, SLW_ERROR, SLW_ERROR_CORRUPT);
 }
@@ -65,7 +66,7 @@ run (SlwCli *cli, GError **error)
 
   if (audit == NULL)
     {
-      if (is_damaged_feed (*error))
+      if (is_damaged_feed (cli->game, *error))
         cli->status = SLW_EXIT_DAMAGE;
       return FALSE;
     }

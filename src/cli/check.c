@@ -127,7 +127,7 @@ static gboolean
 run (SlwCli *cli, GError **error)
 {
   g_autoptr (SlwTransaction) transaction = NULL;
-  g_autoptr (SlwSummary) summary = slw_choice_prepare (cli, &transaction, error);
+  g_autoptr (SlwSummary) summary = slw_choice_prepare (cli, FALSE, &transaction, error);
 
   if (summary == NULL || (summary->measurable && !measure (cli, transaction, &summary, error)))
     return FALSE;

@@ -105,6 +105,16 @@ check_not_required (const SlwSummary *summary, GStrv unwanted, GError **error)
   return TRUE;
 }
 
+static gboolean
+check_no_contradiction (GStrv wanted, GStrv unwanted, GError **error)
+{
+  for (; *wanted != NULL; wanted++)
+    if (has_name (unwanted, *wanted))
+      return slw_fail (error, SLW_ERROR_USAGE, _("Give “%s” to --with or --without, not both."),
+                       *wanted);
+  return TRUE;
+}
+
 static GStrv
 edit_components (const SlwSummary *summary, GStrv wanted, GStrv unwanted)
 {
@@ -129,14 +139,18 @@ prepare (SlwCli *cli, SlwTransaction **transaction, SlwChoose which, const SlwCh
 }
 
 SlwSummary *
-slw_choice_prepare (SlwCli *cli, SlwTransaction **transaction, GError **error)
+slw_choice_prepare (SlwCli *cli, gboolean keeps, SlwTransaction **transaction, GError **error)
 {
   g_auto (SlwChoice) choice = { 0 };
   SlwChoose which = read_choice (&choice);
   g_auto (GStrv) wanted = split_each (added);
   g_auto (GStrv) unwanted = split_each (removed);
-  g_autoptr (SlwSummary) summary = prepare (cli, transaction, which, &choice, error);
+  g_autoptr (SlwSummary) summary = NULL;
 
+  if (!check_no_contradiction (wanted, unwanted, error))
+    return NULL;
+
+  summary = prepare (cli, transaction, which, &choice, error);
   if (summary == NULL || !check_components_exist (summary, wanted, error)
       || !check_components_exist (summary, unwanted, error))
     return NULL;
@@ -153,7 +167,7 @@ slw_choice_prepare (SlwCli *cli, SlwTransaction **transaction, GError **error)
     }
   if (summary->notice != NULL)
     slw_cli_warn ("%s", summary->notice);
-  if (summary->choice.version != NULL && summary->notice == NULL)
+  if (summary->choice.version != NULL && summary->notice == NULL && (keeps || version == NULL))
     slw_cli_print (cli, _("Staying on version %s. “slipway update --version latest” ends that."),
                    summary->choice.version);
   return g_steal_pointer (&summary);

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "core/error.h"
+#include "core/typed.h"
 #include "publish/keyring.h"
 
 static char *id;
@@ -26,6 +27,16 @@ static const GOptionEntry options[] = {
   G_OPTION_ENTRY_NULL,
 };
 
+/* Outside quotes, these characters may start a comment. */
+static void
+set_text (GKeyFile *file, const char *key, const char *text)
+{
+  const char *quote = strpbrk (text, "#;") != NULL && strchr (text, '"') == NULL ? "\"" : "";
+  g_autofree char *value = g_strconcat (quote, text, quote, NULL);
+
+  g_key_file_set_value (file, "Game", key, value);
+}
+
 static GBytes *
 compose (const char *public_key)
 {
@@ -35,8 +46,8 @@ compose (const char *public_key)
 
   g_key_file_set_value (file, "Game", "Format", SLW_GAME_FORMAT);
   g_key_file_set_value (file, "Game", "Id", id);
-  g_key_file_set_value (file, "Game", "Name", name);
-  g_key_file_set_value (file, "Game", "Feed", feed);
+  set_text (file, "Name", name);
+  set_text (file, "Feed", feed);
   if (public_key != NULL)
     g_key_file_set_value (file, "Game", "PublicKeys", public_key);
   if (exec != NULL)
@@ -138,6 +149,8 @@ run (SlwCli *cli, GError **error)
     return FALSE;
 
   slw_cli_print (cli, _("Created the game file %s."), shown);
+  if (!slw_typed_is_url (feed))
+    slw_cli_warn (_("The feed “%s” is a path on this computer. For a web address, start it with https://."), feed);
   json_object_set_string_member (cli->result, "game", shown);
   json_object_set_string_member (cli->result, "public_key", public_key);
   return TRUE;

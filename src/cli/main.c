@@ -73,6 +73,9 @@ run (SlwCli *cli, char **argv, GError **error)
       return TRUE;
     }
 
+  if (name[0] == '-')
+    return slw_fail (error, SLW_ERROR_USAGE, _("The command comes first, before “%s”."), name);
+
   verb = find_verb (player_verbs, name);
   if (verb == NULL)
     verb = find_verb (studio_verbs, name);

@@ -89,10 +89,15 @@ check_arguments (const SlwCli *cli, const SlwVerb *verb, GError **error)
   if (count > verb->max_arguments)
     return slw_fail (error, SLW_ERROR_USAGE, _("The argument “%s” is not expected."),
                      cli->arguments[verb->max_arguments]);
-  /* A script's unset variable must not come to mean the current folder. */
-  if (dir != NULL && *dir == '\0')
-    return slw_fail (error, SLW_ERROR_USAGE, _("The folder given with --dir is empty text."));
   return TRUE;
+}
+
+/* A script's unset variable must not come to mean the current folder, or no game file. */
+static gboolean
+check_not_empty (const char *option, const char *value, GError **error)
+{
+  return value == NULL || *value != '\0'
+         || slw_fail (error, SLW_ERROR_USAGE, _("The value of %s is empty."), option);
 }
 
 /* Empty if there is none. A feed that is given alone is not lent another game's keys and folder. */
@@ -145,7 +150,8 @@ gboolean
 slw_options_apply (SlwCli *cli, const SlwVerb *verb, char **argv, GError **error)
 {
   if (!parse (cli, verb, argv, error) || !check_arguments (cli, verb, error)
-      || !slw_rate_parse (rate, &cli->rate, error))
+      || !check_not_empty ("--game", game_file, error) || !check_not_empty ("--feed", feed, error)
+      || !check_not_empty ("--dir", dir, error) || !slw_rate_parse (rate, &cli->rate, error))
     return FALSE;
   if (verb->needs >= SLW_NEEDS_GAME_FILE && !load_game (cli, verb, error))
     return FALSE;

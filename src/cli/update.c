@@ -78,7 +78,7 @@ run (SlwCli *cli, GError **error)
   if (cli->game->bundled != NULL && !unpack_bundle (cli, &unpacked, error))
     return FALSE;
 
-  summary = slw_choice_prepare (cli, &transaction, &cause);
+  summary = slw_choice_prepare (cli, TRUE, &transaction, &cause);
   if (summary != NULL)
     {
       fetched = slw_steps_apply (cli, transaction, error);

@@ -235,6 +235,22 @@ recall_rules (Publication *publication, SlwBuild *build, GError **error)
   return g_steal_pointer (&rules);
 }
 
+/* A slip in Paths would make every player download the component's files. */
+static void
+remark_on_empty_components (const SlwRules *rules, SlwBuild *build)
+{
+  for (guint i = 0; i < rules->components->len; i++)
+    {
+      const SlwComponent *component = rules->components->pdata[i];
+      gboolean used = component->requirements[0] != NULL;
+
+      for (guint n = 0; !used && n < build->files->len; n++)
+        used = slw_globs_match (component->paths, g_array_index (build->files, SlwBuildFile, n).path);
+      if (!used)
+        g_ptr_array_add (build->remarks, g_strdup_printf (_("The Paths of the component “%s” match no file of the build."), component->id));
+    }
+}
+
 GArray *
 slw_publish (SlwEdit *edit, SlwBuild *build, const SlwGame *game, const SlwPublishOptions *options,
              SlwProgress *progress, GCancellable *cancellable, GError **error)
@@ -256,6 +272,7 @@ slw_publish (SlwEdit *edit, SlwBuild *build, const SlwGame *game, const SlwPubli
   if (draft == NULL)
     return NULL;
 
+  remark_on_empty_components (rules, build);
   publication.draft = draft;
   return add_release (&publication, error) ? g_steal_pointer (&downloads) : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/path.h"
+#include "core/typed.h"
 #include "feed/native/index.h"
 
 #include <fcntl.h>
@@ -19,6 +20,12 @@ slw_store_open (const char *path, gboolean create, GError **error)
 {
   SlwStore *store;
   int root = -1;
+
+  if (slw_typed_is_url (path))
+    {
+      slw_fail (error, SLW_ERROR_USAGE, _("The site must be a folder on this computer, not a URL. Change it here, and then upload it."));
+      return NULL;
+    }
 
   if (!create || g_mkdir_with_parents (path, 0777) == 0)
     root = open (path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
