@@ -19,6 +19,7 @@ typedef struct
   guint n_values;
   guint n_row_values;
   gboolean after_list_name;
+  gboolean after_number_name;
   gboolean in_list;
   SlwJsonSpan row; /* its line is 0 between rows */
 } Scanner;
@@ -62,9 +63,15 @@ measure_escape (const Scanner *scanner, gsize at)
 }
 
 static gboolean
+is_root_name (const Scanner *scanner, gsize start, gsize end, const char *name)
+{
+  return name && scanner->depth == 1 && end - start == strlen (name)
+         && g_ascii_strncasecmp (scanner->text + start, name, end - start) == 0;
+}
+
+static gboolean
 skip_string (Scanner *scanner, GError **error)
 {
-  const char *name = scanner->scan->list_name;
   const char *text = scanner->text;
   gsize start = scanner->at + 1;
   gsize at = start;
@@ -82,8 +89,8 @@ skip_string (Scanner *scanner, GError **error)
   if (at == scanner->size || text[at] != '"')
     return fail_syntax (scanner, error);
 
-  scanner->after_list_name = name && scanner->depth == 1 && at - start == strlen (name)
-                             && g_ascii_strncasecmp (text + start, name, at - start) == 0;
+  scanner->after_list_name = is_root_name (scanner, start, at, scanner->scan->list_name);
+  scanner->after_number_name = is_root_name (scanner, start, at, scanner->scan->number_name);
   scanner->at = at;
   return TRUE;
 }
@@ -151,6 +158,20 @@ leave (Scanner *scanner, GError **error)
 }
 
 static gboolean
+take_literal (Scanner *scanner, char c, GError **error)
+{
+  SlwJsonSpan *number = &scanner->scan->number;
+
+  if (scanner->after_number_name && scanner->depth == 1)
+    {
+      if (number->end != scanner->at)
+        number->start = scanner->at;
+      number->end = scanner->at + 1;
+    }
+  return g_ascii_isalnum (c) || c == '-' || c == '+' || c == '.' || fail_syntax (scanner, error);
+}
+
+static gboolean
 take_token (Scanner *scanner, char c, GError **error)
 {
   gboolean among_rows = scanner->in_list && scanner->depth == LIST_DEPTH;
@@ -178,12 +199,9 @@ take_token (Scanner *scanner, char c, GError **error)
     case ',':
       return among_rows ? end_row (scanner, error) : count_value (scanner, error);
     case ':':
-    case '-':
-    case '+':
-    case '.':
       return TRUE;
     default:
-      return g_ascii_isalnum (c) || fail_syntax (scanner, error);
+      return take_literal (scanner, c, error);
     }
 }
 

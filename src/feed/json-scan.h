@@ -15,6 +15,7 @@ typedef struct
 typedef struct
 {
   const char *list_name; /* the root's member to split into rows, or NULL */
+  const char *number_name; /* the root's member whose digits to find, or NULL */
   guint max_rows;
   GArray *rows; /* SlwJsonSpan; if NULL, the scan ends where the list starts */
 
@@ -22,6 +23,7 @@ typedef struct
   gboolean has_list;
   SlwJsonSpan list; /* between its brackets */
   guint list_end_line;
+  SlwJsonSpan number; /* its end is 0 if there is none */
 } SlwJsonScan;
 
 gboolean slw_json_scan (const char *text, gsize size, SlwJsonScan *scan, GError **error);

@@ -125,6 +125,19 @@ slw_json_parse_rows (GBytes *text, const char *list_name, guint max_rows, SlwJso
 }
 
 char *
+slw_json_dup_number (GBytes *text, const char *list_name, const char *name)
+{
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (SlwJsonSpan));
+  SlwJsonScan scan = { .list_name = list_name, .number_name = name, .max_rows = G_MAXUINT, .rows = rows };
+  gsize size;
+  const char *document = get_text (text, &size);
+
+  if (!slw_json_scan (document, size, &scan, NULL) || scan.number.end == 0)
+    return NULL;
+  return g_strndup (document + scan.number.start, scan.number.end - scan.number.start);
+}
+
+char *
 slw_json_quote (const char *text)
 {
   g_autoptr (JsonNode) node = json_node_init_string (json_node_alloc (), text);

@@ -24,6 +24,10 @@ typedef gboolean (*SlwJsonRowFunc) (JsonObject *row, guint line, gpointer data, 
 JsonObject *slw_json_parse_rows (GBytes *text, const char *list_name, guint max_rows,
                                  SlwJsonRowFunc func, gpointer data, GError **error);
 
+/* The root's number @name, in any case, as it is spelled in a document that slw_json_parse_rows()
+ * takes; or NULL. json-glib keeps only the value, in which 1.10 is 1.1. */
+char *slw_json_dup_number (GBytes *text, const char *list_name, const char *name);
+
 /* @text as a JSON string, quotes included. */
 char *slw_json_quote (const char *text);
 

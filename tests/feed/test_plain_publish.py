@@ -226,3 +226,18 @@ def test_the_feeds_name_gives_the_platform(studio):
     studio.configure(Platform=None)
     studio.publish(BUILD)
     assert json.loads(manifest(studio))["Platfrom"] == "Linux"
+
+
+@pytest.mark.formats("version-config")
+def test_a_version_is_shown_as_written_and_compared_as_a_number(studio, player):
+    studio.publish(BUILD, version="1.8")
+    studio.publish(BUILD, version="1.9")
+    assert studio.last["remarks"] == []
+    studio.publish(BUILD, version="1.10")
+    assert "1.10 is not above the site’s 1.9" in studio.last["remarks"][0]
+    assert player.json("check")["version"] == "1.10"
+
+    rows = f'[{{"Version":7,"HashName":"{UI}","LocalPath":"a"}}]'
+    text = f'{{"Assets":{rows},"Kind":"Version","n":3,"version" : 2.50 ,"m":{{"Version":4}}}}'
+    write_tree(studio.site, {studio.manifest: text.encode()})
+    assert player.json("check")["version"] == "2.50"

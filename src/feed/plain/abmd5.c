@@ -87,7 +87,7 @@ write_manifest (GString *out, SlwPlainDraft *draft, GBytes *previous, GError **e
   g_autoptr (JsonObject) head = slw_spelling_read_head (previous, LIST);
 
   g_string_append_c (out, '{');
-  if (!slw_spelling_write_version (out, head, VERSION, draft->version, FALSE, error))
+  if (!slw_spelling_write_version (out, head, VERSION, draft, FALSE, error))
     return FALSE;
 
   g_string_append_printf (out, ",\"%s\":[", slw_spelling_find_member (head, LIST));

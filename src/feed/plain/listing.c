@@ -98,7 +98,14 @@ slw_listing_read_json (SlwListing *listing, GBytes *text, const char *list_name,
   if (!head)
     return FALSE;
 
-  g_autofree char *version = slw_spelling_dup_version (head, version_name);
+  JsonNode *node = json_object_get_member (head, slw_spelling_find_member (head, version_name));
+  GType type = node ? json_node_get_value_type (node) : G_TYPE_INVALID;
+  g_autofree char *version = NULL;
+
+  if (type == G_TYPE_STRING && json_node_get_string (node)[0] != '\0')
+    version = json_node_dup_string (node);
+  else if (type == G_TYPE_INT64 || type == G_TYPE_DOUBLE)
+    version = slw_json_dup_number (text, list_name, version_name);
   listing->release->version = slw_release_keep (listing->release, version);
   return TRUE;
 }

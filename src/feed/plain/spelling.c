@@ -105,24 +105,6 @@ slw_spelling_find_member (JsonObject *object, const char *name)
   return name;
 }
 
-char *
-slw_spelling_dup_version (JsonObject *object, const char *name)
-{
-  JsonNode *node = json_object_get_member (object, slw_spelling_find_member (object, name));
-  GType type = node ? json_node_get_value_type (node) : G_TYPE_INVALID;
-  char number[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (type == G_TYPE_STRING && json_node_get_string (node)[0] != '\0')
-    return json_node_dup_string (node);
-  if (type == G_TYPE_INT64)
-    return g_strdup_printf ("%" G_GINT64_FORMAT, json_node_get_int (node));
-  if (type != G_TYPE_DOUBLE)
-    return NULL;
-
-  g_ascii_formatd (number, sizeof number, "%.15g", json_node_get_double (node));
-  return g_strconcat (number, slw_spelling_is_number (number) ? ".0" : "", NULL);
-}
-
 JsonObject *
 slw_spelling_read_head (GBytes *text, const char *list_name)
 {
@@ -131,16 +113,29 @@ slw_spelling_read_head (GBytes *text, const char *list_name)
   return head ? head : json_object_new ();
 }
 
+/* To a client that compares numbers, 1.10 comes before 1.9. */
+static void
+remark_unless_higher (SlwPlainDraft *draft, double previous)
+{
+  char shown[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (g_ascii_strtod (draft->version, NULL) <= previous)
+    g_ptr_array_add (draft->remarks, g_strdup_printf (_("As a number, the version %s is not above the site’s %s, so in-game clients may not update."), draft->version, g_ascii_formatd (shown, sizeof shown, "%.15g", previous)));
+}
+
 gboolean
-slw_spelling_write_version (GString *out, JsonObject *head, const char *name, const char *version,
+slw_spelling_write_version (GString *out, JsonObject *head, const char *name, SlwPlainDraft *draft,
                             gboolean fraction, GError **error)
 {
+  const char *version = draft->version;
   const char *spelled = slw_spelling_find_member (head, name);
   JsonNode *node = json_object_get_member (head, spelled);
   gboolean as_string = version && node && json_node_get_value_type (node) == G_TYPE_STRING;
 
   if (!as_string && !slw_spelling_check_version (version, fraction, error))
     return FALSE;
+  if (!as_string && node && JSON_NODE_HOLDS_VALUE (node))
+    remark_unless_higher (draft, json_node_get_double (node));
 
   g_autofree char *value = as_string ? slw_json_quote (version) : g_strdup (version);
   g_string_append_printf (out, "\"%s\":%s", spelled, value);

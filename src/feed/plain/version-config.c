@@ -51,7 +51,7 @@ write_manifest (GString *out, SlwPlainDraft *draft, GBytes *previous, GError **e
   if (!json_object_has_member (head, key))
     key = slw_spelling_find_member (head, "Platfrom");
   g_string_append_printf (out, "{\"%s\":%s,", key, platform);
-  if (!slw_spelling_write_version (out, head, VERSION, draft->version, TRUE, error))
+  if (!slw_spelling_write_version (out, head, VERSION, draft, TRUE, error))
     return FALSE;
 
   g_string_append_printf (out, ",\"%s\":[", slw_spelling_find_member (head, LIST));
