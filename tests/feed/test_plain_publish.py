@@ -241,3 +241,42 @@ def test_a_version_is_shown_as_written_and_compared_as_a_number(studio, player):
     text = f'{{"Assets":{rows},"Kind":"Version","n":3,"version" : 2.50 ,"m":{{"Version":4}}}}'
     write_tree(studio.site, {studio.manifest: text.encode()})
     assert player.json("check")["version"] == "2.50"
+
+
+@pytest.mark.formats("abmd5", "version-config")
+def test_a_studios_own_members_stay_in_a_json_manifest(studio):
+    own = {"AppUrl": "https://example.com/星", "Gates": {"min": [1, True, None]}}
+    studio.publish(BUILD)
+    before = json.loads(manifest(studio))
+    write_tree(studio.site, {studio.manifest: json.dumps({**own, **before}).encode()})
+    studio.publish(BUILD, version="1")
+    assert json.loads(manifest(studio), object_pairs_hook=list) == json.loads(
+        json.dumps({**before, **own}), object_pairs_hook=list
+    )
+
+
+@pytest.mark.formats("filelist")
+def test_a_build_that_forgot_its_file_list_is_refused(studio):
+    studio.publish({**BUILD, "filelist.txt": b"Assets/Menu.prefab|ui.ab\n"})
+    assert "“filelist.txt”" in refusal(studio, "build", BUILD)
+
+
+@pytest.mark.formats("server-info")
+def test_a_shortened_platform_does_not_leave_old_patches_behind(studio):
+    studio.publish({"hotfix.dll": b"old"}, "--platform", "StandaloneLinux64")
+    assert "“StandaloneLinux64”" in refusal(studio, "usage", BUILD, version="2")
+
+
+@pytest.mark.formats("version-txt", "abmd5", "filelist", "server-info")
+def test_the_manifest_has_the_name_that_players_ask_for(studio, player, server):
+    studio.configure(Feed=server.url + "list.bytes")
+    studio.publish(BUILD)
+    player.run("update")
+    assert player.tree().keys() == {*BUILD, "list.bytes"}
+
+
+@pytest.mark.formats("version-txt")
+def test_a_local_folder_with_a_dot_is_not_the_manifests_name(studio):
+    studio.configure(Feed="/srv/example.com")
+    studio.publish(BUILD)
+    assert studio.last["manifest"].endswith("/version.txt")

@@ -101,7 +101,8 @@ write_manifest (GString *out, SlwPlainDraft *draft, GBytes *previous, GError **e
         g_string_append_printf (out, "%c%u", n > 0 ? ',' : '[', file->digest.bytes[n]);
       g_string_append (out, "]}");
     }
-  g_string_append (out, "]}");
+  g_string_append_c (out, ']');
+  slw_spelling_write_rest (out, head, (const char *const[]){ VERSION, LIST, NULL });
   return TRUE;
 }
 

@@ -179,6 +179,17 @@ read_own_list (SlwListing *listing, GBytes *manifest, GError **error)
 }
 
 static gboolean
+names_assets (GBytes *text)
+{
+  g_autoptr (SlwRows) rows = slw_rows_new (text);
+
+  while (slw_rows_next (rows))
+    if (!g_str_equal (slw_rows_column (rows, 0), slw_rows_column (rows, 1)))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
 write_manifest (GString *out, SlwPlainDraft *draft, GBytes *previous, GError **error)
 {
   g_autoptr (SlwListing) own = slw_listing_new (&draft->context, draft->context.name);
@@ -187,6 +198,9 @@ write_manifest (GString *out, SlwPlainDraft *draft, GBytes *previous, GError **e
   g_autoptr (GString) gaps = g_string_new (NULL);
   Writer writer = { out, slw_rows_get_newline (previous), files, assets, gaps, 0 };
   guint n_added = 0;
+
+  if (!draft->own && names_assets (previous))
+    return slw_fail (error, SLW_ERROR_BUILD, _("The build has no “%s”, so the game would lose the assets that the site’s one names. Add it to the build."), draft->context.name);
 
   for (guint i = 0; i < draft->files->len; i++)
     g_hash_table_add (files, (char *) slw_draft_file (draft, i)->path);

@@ -200,7 +200,7 @@ static gboolean
 suits_format (const SlwPlainFormat *format, const char *name)
 {
   if (format->by_platform || !is_file_name (name) || g_str_equal (name, SLW_FEED_NAME)
-      || !g_str_has_suffix (name, strrchr (format->names[0], '.')))
+      || !strchr (name, '.'))
     return FALSE;
 
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)

@@ -137,8 +137,10 @@ ensure_set (xmlNode *game_version, const char *version, const Spelling *spelling
   return set;
 }
 
-static void
-remove_platform (xmlNode *set, const char *platform)
+/* A player would get the files of a longer name too. That may be this platform's usual spelling or,
+ * as with StandaloneWindows64, another platform. */
+static gboolean
+remove_platform (xmlNode *set, const char *platform, GError **error)
 {
   for (xmlNode *file = xmlFirstElementChild (set), *next; file; file = next)
     {
@@ -150,12 +152,15 @@ remove_platform (xmlNode *set, const char *platform)
           xmlUnlinkNode (file);
           xmlFreeNode (file);
         }
+      else if (slw_server_info_is_for (listed, platform))
+        return slw_fail (error, SLW_ERROR_USAGE, _("The site’s files for “%s” would reach players on “%s” too. Give --platform as the manifest spells it."), listed, platform);
     }
+  return TRUE;
 }
 
 /* The unescaped URL of the manifest's folder, with a final slash. */
 static char *
-dup_base_url (const char *feed)
+dup_base_url (const char *feed, const char *manifest_name)
 {
   g_autoptr (GUri) uri = g_uri_parse (feed, G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED, NULL);
   g_autofree char *escaped = g_uri_to_string_partial (uri, G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY);
@@ -164,7 +169,7 @@ dup_base_url (const char *feed)
   char *name = (char *) slw_path_name (base);
   const char *suffix = strrchr (name, '.');
 
-  if (suffix && slw_xml_name_is (suffix, ".xml"))
+  if (g_str_equal (name, manifest_name) || (suffix && slw_xml_name_is (suffix, ".xml")))
     *name = '\0';
   return g_strconcat (base, g_str_has_suffix (base, "/") ? "" : "/", NULL);
 }
@@ -172,7 +177,7 @@ dup_base_url (const char *feed)
 static void
 add_files (xmlNode *set, SlwPlainDraft *draft, const char *folder, const Spelling *spelling)
 {
-  g_autofree char *base = dup_base_url (draft->feed);
+  g_autofree char *base = dup_base_url (draft->feed, draft->context.name);
 
   for (guint i = 0; i < draft->files->len; i++)
     {
@@ -238,7 +243,8 @@ slw_server_info_write (GString *out, SlwPlainDraft *draft, GBytes *previous, GEr
   set_attribute (set, "Version", draft->version);
   if (draft->notes)
     set_attribute (set, "Des", draft->notes);
-  remove_platform (set, draft->context.platform);
+  if (!remove_platform (set, draft->context.platform, error))
+    return FALSE;
   add_files (set, draft, folder, &spelling);
 
   xmlChar *text = NULL;

@@ -55,15 +55,15 @@ check_one_platform (const SlwPatchSet *set, GError **error)
   return platforms->len <= 1 || fail_choice ("Platform", platforms, error);
 }
 
-static gboolean
-is_for_platform (const SlwPatchFile *file, const char *platform)
+gboolean
+slw_server_info_is_for (const char *listed, const char *platform)
 {
-  if (!file->platform || !platform)
+  if (!listed || !platform)
     return TRUE;
 
-  g_autofree char *listed = g_ascii_strdown (file->platform, -1);
+  g_autofree char *offered = g_ascii_strdown (listed, -1);
   g_autofree char *wanted = g_ascii_strdown (platform, -1);
-  return strstr (listed, wanted) != NULL;
+  return strstr (offered, wanted) != NULL;
 }
 
 /* Escapes the part of a URL that is not known to be a file's name. An escape or a query in it is
@@ -162,7 +162,7 @@ read_manifest (SlwListing *listing, GBytes *text, GError **error)
     {
       const SlwPatchFile *file = &g_array_index (info->set.files, SlwPatchFile, i);
 
-      if (is_for_platform (file, platform) && !read_file (listing, file, error))
+      if (slw_server_info_is_for (file->platform, platform) && !read_file (listing, file, error))
         return FALSE;
     }
 

@@ -30,7 +30,6 @@ typedef struct
 
 typedef struct
 {
-
   GPtrArray *versions; /* every game version, in order */
   SlwPatchSet set;     /* of the wanted game version; empty if it has none */
   GStringChunk *strings;
@@ -44,6 +43,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlwServerInfo, slw_server_info_free)
 /* Whether an element or attribute is called @wanted, in any case. */
 gboolean slw_xml_name_is (const void *name, const char *wanted);
 gboolean slw_xml_name_is_set (const void *name);
+
+/* Whether a player on @platform takes a file that is @listed for one. NULL stands for any. */
+gboolean slw_server_info_is_for (const char *listed, const char *platform);
 
 /* @text from its first "<", before which libxml2 allows nothing, and the lines that this skips. */
 const char *slw_xml_skip_space (GBytes *text, gsize *size, guint *n_lines);

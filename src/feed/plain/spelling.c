@@ -141,3 +141,28 @@ slw_spelling_write_version (GString *out, JsonObject *head, const char *name, Sl
   g_string_append_printf (out, "\"%s\":%s", spelled, value);
   return TRUE;
 }
+
+void
+slw_spelling_write_rest (GString *out, JsonObject *head, const char *const *known)
+{
+  JsonObjectIter members;
+  const char *name;
+  JsonNode *node;
+
+  for (; *known; known++)
+    {
+      g_autofree char *spelled = g_strdup (slw_spelling_find_member (head, *known));
+
+      json_object_remove_member (head, spelled);
+    }
+
+  json_object_iter_init_ordered (&members, head);
+  while (json_object_iter_next_ordered (&members, &name, &node))
+    {
+      g_autofree char *key = slw_json_quote (name);
+      g_autofree char *value = json_to_string (node, FALSE);
+
+      g_string_append_printf (out, ",%s:%s", key, value);
+    }
+  g_string_append_c (out, '}');
+}

@@ -29,3 +29,6 @@ JsonObject *slw_spelling_read_head (GBytes *text, const char *list_name);
 /* Appends "name" and the draft's version, as a string if that is what @head has, else as a number. */
 gboolean slw_spelling_write_version (GString *out, JsonObject *head, const char *name,
 SlwPlainDraft *draft, gboolean fraction, GError **error);
+
+/* Takes the @known members out of @head, and ends the root object with the rest: a studio's own. */
+void slw_spelling_write_rest (GString *out, JsonObject *head, const char *const *known);

@@ -64,7 +64,8 @@ write_manifest (GString *out, SlwPlainDraft *draft, GBytes *previous, GError **e
       g_string_append_printf (out, "%s{\"HashName\":\"%s\",\"LocalPath\":%s}", i > 0 ? "," : "",
                               file->place, path);
     }
-  g_string_append (out, "]}");
+  g_string_append_c (out, ']');
+  slw_spelling_write_rest (out, head, (const char *const[]){ key, VERSION, LIST, NULL });
   return TRUE;
 }
 

@@ -78,12 +78,24 @@ read_previous (const Publisher *publisher, const char *path, GError **error)
   return g_steal_pointer (&release);
 }
 
+/* The file that players ask for, or NULL. A local feed may be a folder, even one with a dot in its
+ * name that is yet to be made. */
+static char *
+dup_feed_name (const char *feed)
+{
+  g_autofree char *path = feed ? g_filename_from_uri (feed, NULL, NULL) : NULL;
+
+  if (!feed || (path && !g_file_test (path, G_FILE_TEST_IS_REGULAR)
+                && !g_regex_match_simple ("\\.(txt|json|xml)$", path, G_REGEX_CASELESS, 0)))
+    return NULL;
+  return slw_typed_dup_file_name (feed);
+}
+
 /* Chooses the manifest's path: that of the one to replace, else the format's usual one. */
 static gboolean
 find_manifest (Publisher *publisher, GError **error)
 {
-  g_autofree char *feed_name =
-      publisher->draft.feed ? slw_typed_dup_file_name (publisher->draft.feed) : NULL;
+  g_autofree char *feed_name = dup_feed_name (publisher->draft.feed);
   g_autoptr (GError) cause = NULL;
 
   publisher->feed_platform = slw_plain_format_dup_platform (publisher->format, feed_name);
