@@ -149,7 +149,7 @@ run (SlwCli *cli, GError **error)
     return FALSE;
 
   slw_cli_print (cli, _("Created the game file %s."), shown);
-  if (!slw_typed_is_url (feed))
+  if (g_regex_match_simple ("^[\\w-]+([.:][\\w-]+)+/", feed, 0, 0))
     slw_cli_warn (_("The feed “%s” is a path on this computer. For a web address, start it with https://."), feed);
   json_object_set_string_member (cli->result, "game", shown);
   json_object_set_string_member (cli->result, "public_key", public_key);
