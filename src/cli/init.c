@@ -150,7 +150,9 @@ run (SlwCli *cli, GError **error)
 
   slw_cli_print (cli, _("Created the game file %s."), shown);
   if (g_regex_match_simple ("^[\\w-]+([.:][\\w-]+)+/", feed, 0, 0))
-    slw_cli_warn (_("The feed “%s” is a path on this computer. For a web address, start it with https://."), feed);
+    slw_cli_warn (
+        _("The feed “%s” is a path on this computer. For a web address, start it with https://."),
+        feed);
   json_object_set_string_member (cli->result, "game", shown);
   json_object_set_string_member (cli->result, "public_key", public_key);
   return TRUE;

@@ -13,8 +13,8 @@ static const GOptionEntry options[] = {
     N_("PLATFORM") },
   { "required", 0, 0, G_OPTION_ARG_NONE, &change.required,
     N_("Players must update before they can play"), NULL },
-  { "restore", 0, 0, G_OPTION_ARG_NONE, &change.restore, N_("Offer a withdrawn release again, by default where it was withdrawn"),
-    NULL },
+  { "restore", 0, 0, G_OPTION_ARG_NONE, &change.restore,
+    N_("Offer a withdrawn release again, by default where it was withdrawn"), NULL },
   SLW_STUDIO_KEY_OPTIONS,
   G_OPTION_ENTRY_NULL,
 };

@@ -14,7 +14,7 @@ typedef struct
 
 typedef struct
 {
-  const char *list_name; /* the root's member to split into rows, or NULL */
+  const char *list_name;   /* the root's member to split into rows, or NULL */
   const char *number_name; /* the root's member whose digits to find, or NULL */
   guint max_rows;
   GArray *rows; /* SlwJsonSpan; if NULL, the scan ends where the list starts */

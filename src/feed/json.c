@@ -128,7 +128,9 @@ char *
 slw_json_dup_number (GBytes *text, const char *list_name, const char *name)
 {
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (SlwJsonSpan));
-  SlwJsonScan scan = { .list_name = list_name, .number_name = name, .max_rows = G_MAXUINT, .rows = rows };
+  SlwJsonScan scan = {
+    .list_name = list_name, .number_name = name, .max_rows = G_MAXUINT, .rows = rows
+  };
   gsize size;
   const char *document = get_text (text, &size);
 

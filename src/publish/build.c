@@ -253,8 +253,10 @@ slw_build_check_program (SlwBuild *build, const SlwRules *rules, GError **error)
   if (program == NULL)
     return TRUE;
   if (file == NULL || file->type == SLW_FILE_FOLDER)
-    return slw_fail (error, SLW_ERROR_BUILD,
-                     _("The build has no file “%s”, which the game file’s Exec names. In Exec, write “/” between folders, and put quotes around a path with spaces."), program);
+    return slw_fail (
+        error, SLW_ERROR_BUILD,
+        _("The build has no file “%s”, which the game file’s Exec names. In Exec, write “/” between folders, and put quotes around a path with spaces."),
+        program);
 
   if (file->type == SLW_FILE_REGULAR)
     g_ptr_array_add (

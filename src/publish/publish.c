@@ -245,9 +245,13 @@ remark_on_empty_components (const SlwRules *rules, SlwBuild *build)
       gboolean used = component->requirements[0] != NULL;
 
       for (guint n = 0; !used && n < build->files->len; n++)
-        used = slw_globs_match (component->paths, g_array_index (build->files, SlwBuildFile, n).path);
+        used =
+            slw_globs_match (component->paths, g_array_index (build->files, SlwBuildFile, n).path);
       if (!used)
-        g_ptr_array_add (build->remarks, g_strdup_printf (_("The Paths of the component “%s” match no file of the build."), component->id));
+        g_ptr_array_add (
+            build->remarks,
+            g_strdup_printf (_("The Paths of the component “%s” match no file of the build."),
+                             component->id));
     }
 }
 

@@ -23,7 +23,9 @@ slw_store_open (const char *path, gboolean create, GError **error)
 
   if (slw_typed_is_url (path))
     {
-      slw_fail (error, SLW_ERROR_USAGE, _("The site must be a folder on this computer, not a URL. Change it here, and then upload it."));
+      slw_fail (
+          error, SLW_ERROR_USAGE,
+          _("The site must be a folder on this computer, not a URL. Change it here, and then upload it."));
       return NULL;
     }
 

@@ -200,7 +200,10 @@ write_manifest (GString *out, SlwPlainDraft *draft, GBytes *previous, GError **e
   guint n_added = 0;
 
   if (!draft->own && names_assets (previous))
-    return slw_fail (error, SLW_ERROR_BUILD, _("The build has no “%s”, so the game would lose the assets that the site’s one names. Add it to the build."), draft->context.name);
+    return slw_fail (
+        error, SLW_ERROR_BUILD,
+        _("The build has no “%s”, so the game would lose the assets that the site’s one names. Add it to the build."),
+        draft->context.name);
 
   for (guint i = 0; i < draft->files->len; i++)
     g_hash_table_add (files, (char *) slw_draft_file (draft, i)->path);

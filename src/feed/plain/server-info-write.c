@@ -153,7 +153,10 @@ remove_platform (xmlNode *set, const char *platform, GError **error)
           xmlFreeNode (file);
         }
       else if (slw_server_info_is_for (listed, platform))
-        return slw_fail (error, SLW_ERROR_USAGE, _("The site’s files for “%s” would reach players on “%s” too. Give --platform as the manifest spells it."), listed, platform);
+        return slw_fail (
+            error, SLW_ERROR_USAGE,
+            _("The site’s files for “%s” would reach players on “%s” too. Give --platform as the manifest spells it."),
+            listed, platform);
     }
   return TRUE;
 }

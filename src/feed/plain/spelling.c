@@ -120,7 +120,11 @@ remark_unless_higher (SlwPlainDraft *draft, double previous)
   char shown[G_ASCII_DTOSTR_BUF_SIZE];
 
   if (g_ascii_strtod (draft->version, NULL) <= previous)
-    g_ptr_array_add (draft->remarks, g_strdup_printf (_("As a number, the version %s is not above the site’s %s, so in-game clients may not update."), draft->version, g_ascii_formatd (shown, sizeof shown, "%.15g", previous)));
+    g_ptr_array_add (
+        draft->remarks,
+        g_strdup_printf (
+            _("As a number, the version %s is not above the site’s %s, so in-game clients may not update."),
+            draft->version, g_ascii_formatd (shown, sizeof shown, "%.15g", previous)));
 }
 
 gboolean

@@ -85,8 +85,9 @@ dup_feed_name (const char *feed)
 {
   g_autofree char *path = feed ? g_filename_from_uri (feed, NULL, NULL) : NULL;
 
-  if (!feed || (path && !g_file_test (path, G_FILE_TEST_IS_REGULAR)
-                && !g_regex_match_simple ("\\.(txt|json|xml)$", path, G_REGEX_CASELESS, 0)))
+  if (!feed
+      || (path && !g_file_test (path, G_FILE_TEST_IS_REGULAR)
+          && !g_regex_match_simple ("\\.(txt|json|xml)$", path, G_REGEX_CASELESS, 0)))
     return NULL;
   return slw_typed_dup_file_name (feed);
 }
