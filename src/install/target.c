@@ -55,8 +55,8 @@ survey_installed (SlwTransaction *self, GCancellable *cancellable, GError **erro
   return self->installed != NULL;
 }
 
-gboolean
-slw_transaction_look (SlwTransaction *self, GCancellable *cancellable, GError **error)
+static gboolean
+load_ledger (SlwTransaction *self, GError **error)
 {
   drop_plan (self);
   g_clear_pointer (&self->target, slw_release_unref);
@@ -74,7 +74,7 @@ slw_transaction_look (SlwTransaction *self, GCancellable *cancellable, GError **
 
   self->ignore_modes = self->ledger->ignore_modes;
   merge_choice (self);
-  return survey_installed (self, cancellable, error);
+  return TRUE;
 }
 
 /* A bundled copy that cannot be read only means more to download. */
@@ -247,19 +247,59 @@ take_offer (SlwTransaction *self, SlwOffer *offer, GCancellable *cancellable, GE
   return check_version (self, error) && aim_at (self, offer->release, cancellable, error);
 }
 
+static void
+begin_checking (SlwTransaction *self)
+{
+  slw_progress_begin (self->progress, (SlwSample){ .phase = SLW_PHASE_CHECKING });
+}
+
 static gboolean
 aim_at_site (SlwTransaction *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GError) failure = NULL;
   SlwOffer *offer;
 
-  slw_progress_begin (self->progress, (SlwSample){ .phase = SLW_PHASE_CHECKING });
-  offer = ask_site (self, cancellable, &failure);
-  if (offer != NULL)
-    return take_offer (self, offer, cancellable, error);
+  begin_checking (self);
+  offer = ask_site (self, cancellable, error);
+  return offer != NULL && take_offer (self, offer, cancellable, error);
+}
 
-  if (g_error_matches (failure, SLW_ERROR, SLW_ERROR_FEED_STALE)
-      && self->intent == SLW_INTENT_UPDATE && self->ledger->release != NULL
+typedef struct
+{
+  SlwTransaction *self;
+  GCancellable *cancellable;
+} Errand;
+
+/* Returns the error, if any. */
+static gpointer
+survey_in_thread (gpointer data)
+{
+  Errand *errand = data;
+  GError *error = NULL;
+
+  survey_installed (errand->self, errand->cancellable, &error);
+  begin_checking (errand->self);
+  return error;
+}
+
+/* The disk and the server are waited for at once. The site reads nothing that a survey changes. */
+static gboolean
+aim_at_update (SlwTransaction *self, GCancellable *cancellable, GError **error)
+{
+  Errand errand = { self, cancellable };
+  GThread *surveyor = g_thread_new ("slipway-survey", survey_in_thread, &errand);
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (SlwOffer) offer = ask_site (self, cancellable, &failure);
+  GError *survey_error = g_thread_join (surveyor);
+
+  if (survey_error != NULL)
+    {
+      g_propagate_error (error, survey_error);
+      return FALSE;
+    }
+  if (offer != NULL)
+    return take_offer (self, g_steal_pointer (&offer), cancellable, error);
+
+  if (g_error_matches (failure, SLW_ERROR, SLW_ERROR_FEED_STALE) && self->ledger->release != NULL
       && slw_choice_equal (&self->choice, &self->ledger->choice))
     {
       g_info ("The feed is ignored: %s", failure->message);
@@ -325,6 +365,11 @@ reach_site_if_needed (SlwTransaction *self, GCancellable *cancellable, GError **
 gboolean
 slw_transaction_aim (SlwTransaction *self, GCancellable *cancellable, GError **error)
 {
+  if (!load_ledger (self, error))
+    return FALSE;
+  if (self->intent != SLW_INTENT_UPDATE && !survey_installed (self, cancellable, error))
+    return FALSE;
+
   if (self->intent == SLW_INTENT_UNINSTALL)
     return aim_at_uninstall (self, cancellable, error);
   if (self->intent == SLW_INTENT_VERIFY && self->dir->root < 0)
@@ -333,7 +378,9 @@ slw_transaction_aim (SlwTransaction *self, GCancellable *cancellable, GError **e
   load_bundle (self, cancellable);
   if (self->intent == SLW_INTENT_LOCAL)
     return aim_locally (self, cancellable, error);
-  if (self->intent == SLW_INTENT_UPDATE || self->ledger->release == NULL)
+  if (self->intent == SLW_INTENT_UPDATE)
+    return aim_at_update (self, cancellable, error);
+  if (self->ledger->release == NULL)
     return aim_at_site (self, cancellable, error);
 
   return aim_at (self, self->ledger->release, cancellable, error)

@@ -60,10 +60,8 @@ slw_transaction_aims_at_latest (const SlwTransaction *self)
 
 /* target.c */
 
-/* Reads the ledger and surveys the install, afresh. */
-gboolean slw_transaction_look (SlwTransaction *self, GCancellable *cancellable, GError **error);
-
-/* Picks the target that the intent calls for, and scans and plans for it. */
+/* Reads the ledger and surveys the install afresh, picks the target that the intent calls for, and
+ * scans and plans for it. */
 gboolean slw_transaction_aim (SlwTransaction *self, GCancellable *cancellable, GError **error);
 
 /* Scans and plans again for the same target, reading the feed if that now means a download. */

@@ -32,8 +32,7 @@ take_over (SlwTransaction *self, GCancellable *cancellable, GError **error)
   if (!disturbed)
     return TRUE;
 
-  if (!slw_transaction_look (self, cancellable, error)
-      || !slw_transaction_aim (self, cancellable, error))
+  if (!slw_transaction_aim (self, cancellable, error))
     return FALSE;
 
   slw_transaction_note_offer (self);

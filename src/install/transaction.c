@@ -122,8 +122,7 @@ slw_transaction_prepare (SlwTransaction *transaction, GCancellable *cancellable,
   g_return_val_if_fail (self->dir == NULL, NULL);
 
   self->dir = slw_install_dir_open (self->path, &failure);
-  if (self->dir == NULL || !slw_transaction_look (self, cancellable, &failure)
-      || !slw_transaction_aim (self, cancellable, &failure))
+  if (self->dir == NULL || !slw_transaction_aim (self, cancellable, &failure))
     {
       give_up (self, failure, error);
       return NULL;
