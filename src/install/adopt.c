@@ -142,7 +142,10 @@ read_saved_manifest (SlwScan *scan, const SlwScanRequest *request)
 
   described = slw_plain_read (saved, &context, NULL);
   if (described != NULL && share_a_path (described, release))
-    return g_steal_pointer (&described);
+    {
+      scan->superseded = slw_release_ref (described);
+      return g_steal_pointer (&described);
+    }
 
   scan->manifest = SLW_MANIFEST_FOREIGN;
   return NULL;

@@ -4,6 +4,6 @@
 
 #include "install/scan.h"
 
-/* Fills in the scan's target and manifest. */
+/* Fills in the scan's target, and what it knows of the saved manifest. */
 gboolean slw_adopt (SlwScan *scan, const SlwScanRequest *request, SlwProgress *progress,
                     GCancellable *cancellable, GError **error);

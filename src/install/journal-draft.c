@@ -179,6 +179,39 @@ clear_way (Draft *draft, guint32 number)
   return TRUE;
 }
 
+/* What an in-game updater fetched is the game's too, where its manifest has a digest to prove it.
+ */
+static gboolean
+retire_superseded_files (Draft *draft, GError **error)
+{
+  SlwRelease *release = draft->scan->superseded;
+  GArray *steps = draft->journal->steps;
+  g_autoptr (SlwSurvey) survey = slw_survey_new (release, TRUE);
+  g_autofree guint32 *numbers = g_new (guint32, steps->len);
+
+  for (guint i = 0; i < steps->len; i++)
+    {
+      const SlwStep *step = &g_array_index (steps, SlwStep, i);
+
+      numbers[i] =
+          step->kind == SLW_STEP_DISPLACE ? slw_release_find (release, step->path) : SLW_NONE;
+      if (numbers[i] != SLW_NONE)
+        survey->records[numbers[i]].flags = SLW_RECORD_INSTALLED | SLW_RECORD_UNSURE;
+    }
+
+  if (!slw_survey_run (survey, draft->request->dir->root, NULL, NULL, NULL, error))
+    return FALSE;
+
+  for (guint i = 0; i < steps->len; i++)
+    if (numbers[i] != SLW_NONE && survey->states[numbers[i]] == SLW_STATE_INTACT)
+      {
+        g_array_index (steps, SlwStep, i).kind = SLW_STEP_RETIRE;
+        g_array_index (steps, SlwStep, i).record = survey->records[numbers[i]];
+      }
+
+  return TRUE;
+}
+
 static gboolean
 place_file (Draft *draft, guint32 number, GError **error)
 {
@@ -245,6 +278,8 @@ slw_journal_draft (const SlwDraftRequest *request, GError **error)
 
   for (guint i = 0; i < release->files->len; i++)
     writes[i] = slw_scan_must_write (scan, i) && clear_way (&draft, i);
+  if (scan->superseded != NULL && !retire_superseded_files (&draft, error))
+    return NULL;
 
   for (guint i = 0; i < release->files->len; i++)
     if (!fill_way (&draft, i, writes[i], error))

@@ -14,6 +14,7 @@ slw_scan_free (SlwScan *scan)
   g_clear_pointer (&scan->target, slw_survey_free);
   g_clear_pointer (&scan->staged, slw_survey_free);
   g_clear_pointer (&scan->stage_entries, g_hash_table_unref);
+  g_clear_pointer (&scan->superseded, slw_release_unref);
   g_hash_table_unref (scan->groups);
   g_free (scan->successors);
   g_free (scan->group_of);

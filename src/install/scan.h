@@ -43,6 +43,7 @@ typedef struct
   char **staged_names;       /* by file; set for the files and links to write */
   GHashTable *stage_entries; /* see slw_staging_area_list() */
   SlwManifestState manifest;
+  SlwRelease *superseded; /* what an in-game updater's outdated manifest describes, or NULL */
   guint foreign_files;
 
   /* The pieces of the files to write are grouped by digest. A group is known by its first piece. */

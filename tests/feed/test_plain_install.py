@@ -284,3 +284,18 @@ def test_the_notes_are_those_since_the_installed_set(studio, player, tmp_path):
             player.run("update")
     notes = [note["text"] for note in player.json("check")["notes"]]
     assert notes == ["Note 3 & more", "Note 2 & more"]
+
+
+@WITH_DIGESTS
+@pytest.mark.parametrize("installed", [False, True])
+def test_the_games_own_earlier_update_is_not_set_aside(studio, player, installed):
+    if installed:
+        host(studio, {"a.ab": b"a1", "b.ab": b"b1"})
+        player.run("update")
+    manifest = host(studio, {"a.ab": b"a22", "b.ab": b"b22"})
+    saved = Path(studio.manifest).name
+    write_tree(player.dir, {"a.ab": b"a22", "b.ab": b"a mod", saved: manifest})
+    latest = {"a.ab": b"a333", "b.ab": b"b333"}
+    host(studio, latest)
+    player.run("update")
+    assert (player.tree(), player.set_aside()) == (latest, [("b.ab", b"a mod")])
