@@ -87,8 +87,8 @@ run (SlwCli *cli, char **argv, GError **error)
   if (!slw_options_apply (cli, verb, argv, error))
     return FALSE;
 #ifdef M_MMAP_THRESHOLD
-  /* glibc would raise this as frames come and go, and then keep their memory. */
-  if (verb->transfers)
+  /* glibc would raise this as frames and manifests come and go, and then keep their memory. */
+  if (verb->needs >= SLW_NEEDS_FEED)
     mallopt (M_MMAP_THRESHOLD, 640 * 1024);
 #endif
   cli->cancellable = slw_interrupt_watch ();

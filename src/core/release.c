@@ -43,7 +43,6 @@ release_clear (gpointer data)
   g_array_unref (release->sources);
   g_array_unref (release->patches);
   g_clear_pointer (&release->manifest, g_bytes_unref);
-  g_clear_pointer (&release->assets, g_variant_unref);
   g_clear_pointer (&release->index, g_bytes_unref);
   g_clear_pointer (&release->base, slw_release_unref);
   g_string_chunk_free (release->strings);

@@ -98,7 +98,6 @@ struct SlwRelease
   const char *game_version;  /* set if this is an overlay for that version of a shipped game */
   const char *manifest_name; /* set if in-game clients read the manifest in the install folder */
   GBytes *manifest;
-  GVariant *assets; /* a(ssas): an asset, its file or "", the assets it depends on; or NULL */
 
   /* Not stored. */
   GBytes *index;    /* the bytes that it was read from, if it was read from an index */

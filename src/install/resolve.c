@@ -17,7 +17,7 @@ typedef struct
   SlwInstalled *installed; /* or NULL */
   char *bundled_dir;       /* where the shipped files lie, or NULL */
   SlwRelease *bundled;     /* NULL if they have no manifest, and so all count */
-  GHashTable *assets;      /* from a name to its row of a release's assets */
+  GHashTable *assets;      /* see slw_plain_assets_new() */
 } Resolver;
 
 static void
@@ -86,19 +86,6 @@ open_bundled (Resolver *resolver, const SlwGame *game)
   resolver->bundled_dir = g_strdup (game->bundled);
 }
 
-static void
-add_assets (Resolver *resolver, const SlwRelease *release)
-{
-  for (gsize i = 0; release && release->assets && i < g_variant_n_children (release->assets); i++)
-    {
-      GVariant *row = g_variant_get_child_value (release->assets, i);
-      char *name;
-
-      g_variant_get_child (row, 0, "&s", &name);
-      g_hash_table_replace (resolver->assets, name, row);
-    }
-}
-
 static gboolean
 is_installed (const SlwInstalled *installed, const char *path)
 {
@@ -144,11 +131,9 @@ locate (const Resolver *resolver, const char *path)
 static const char *
 get_file (const Resolver *resolver, const char *name)
 {
-  GVariant *row = g_hash_table_lookup (resolver->assets, name);
+  GStrv row = g_hash_table_lookup (resolver->assets, name);
 
-  if (row)
-    g_variant_get_child (row, 1, "&s", &name);
-  return name;
+  return row ? row[1] : name;
 }
 
 typedef struct
@@ -173,9 +158,8 @@ list_files (const Resolver *resolver, const char *name)
   while (stack->len > 0)
     {
       Visit visit = g_array_index (stack, Visit, stack->len - 1);
-      GVariant *row = g_hash_table_lookup (resolver->assets, visit.name);
+      GStrv row = g_hash_table_lookup (resolver->assets, visit.name);
       char *file = (char *) get_file (resolver, visit.name);
-      g_autofree const char **dependencies = NULL;
 
       g_array_set_size (stack, stack->len - 1);
       if (visit.expanded && file[0] != '\0' && g_hash_table_add (seen_files, file))
@@ -184,10 +168,8 @@ list_files (const Resolver *resolver, const char *name)
         continue;
 
       g_array_append_vals (stack, &(Visit){ visit.name, TRUE }, 1);
-      if (row)
-        g_variant_get_child (row, 2, "^a&s", &dependencies);
-      for (guint i = dependencies ? g_strv_length ((GStrv) dependencies) : 0; i-- > 0;)
-        g_array_append_vals (stack, &(Visit){ dependencies[i], FALSE }, 1);
+      for (guint i = row ? g_strv_length (row) : 0; i-- > 2;)
+        g_array_append_vals (stack, &(Visit){ row[i], FALSE }, 1);
     }
 
   if (own_file[0] != '\0' || !g_hash_table_contains (resolver->assets, name))
@@ -199,11 +181,7 @@ GStrv
 slw_resolve (SlwGame *game, const char *dir, const char *name, GCancellable *cancellable,
              GError **error)
 {
-  g_auto (Resolver) resolver = {
-    .dir = dir,
-    .assets =
-        g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_variant_unref),
-  };
+  g_auto (Resolver) resolver = { .dir = dir, .assets = slw_plain_assets_new () };
   g_autofree char *wanted = slw_typed_path (g_strdup (name));
   g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
 
@@ -214,8 +192,10 @@ slw_resolve (SlwGame *game, const char *dir, const char *name, GCancellable *can
     return NULL;
 
   /* The installed release's rows replace the bundled ones. */
-  add_assets (&resolver, resolver.bundled);
-  add_assets (&resolver, resolver.installed ? resolver.installed->release : NULL);
+  if (resolver.bundled)
+    slw_plain_list_assets (resolver.bundled, resolver.assets);
+  if (resolver.installed)
+    slw_plain_list_assets (resolver.installed->release, resolver.assets);
 
   g_autoptr (GPtrArray) files = list_files (&resolver, wanted);
   for (guint i = 0; i < files->len; i++)

@@ -95,3 +95,17 @@ def test_an_oversized_manifest_is_refused_in_little_memory(slipway, site, server
         "too-large", "check", "--feed", server.url + "manifest", "--dir", tmp_path / "game"
     )
     (site / "manifest").unlink()
+
+
+@pytest.mark.formats("filelist")
+def test_the_ledger_does_not_grow_with_a_file_lists_assets(studio, player):
+    names = [f"Assets/Resources/Props/Crate{n}.prefab" for n in range(5000)]
+    text = "".join(f"{name}|props.ab|{names[0]}|{names[1]}\n" for name in names).encode()
+    write_tree(studio.site, {"filelist.txt": text, "props.ab": b"1"})
+    player.run("update")
+    assert (player.dir / ".slipway/ledger").stat().st_size < len(text) / 4
+
+    (player.dir / "filelist.txt").unlink()
+    assert player.json("resolve", names[-1])["paths"] == [str(player.dir / "props.ab")]
+    player.run("repair")
+    assert (player.dir / "filelist.txt").read_bytes() == text

@@ -43,7 +43,6 @@ fuzz_release_new (void)
   release->chunker = slw_chunker_default ();
   release->manifest_name = "filelist.txt";
   release->manifest = g_bytes_new_static ("A|ui.ab|B", 9);
-  release->assets = g_variant_ref_sink (g_variant_new_parsed ("[('A', 'ui.ab', ['B'])]"));
 
   g_assert_true (slw_release_seal (release, NULL));
   release->index = slw_index_write (release);

@@ -61,7 +61,6 @@ make_plain (void)
   release->game_version = "";
   release->manifest_name = "version.txt";
   release->manifest = g_bytes_new_static ("a\0b", 3);
-  release->assets = g_variant_ref_sink (g_variant_new_parsed ("[('hero', 'a', ['skin'])]"));
   g_array_append_vals (release->notes, notes, G_N_ELEMENTS (notes));
 
   slw_release_add_raw_file (release, "a", SLW_SIZE_UNKNOWN, &digests[0], "a")->estimate = 77;
@@ -122,7 +121,6 @@ test_every_field (void)
   g_assert_cmpstr (read->game_version, ==, "");
   g_assert_cmpstr (read->manifest_name, ==, "version.txt");
   g_assert_true (g_bytes_equal (read->manifest, written->manifest));
-  g_assert_cmpvariant (read->assets, written->assets);
   g_assert_cmpuint (read->notes->len, ==, 2);
   g_assert_cmpstr (g_array_index (read->notes, SlwNote, 0).text, ==, "Fixes");
   g_assert_null (g_array_index (read->notes, SlwNote, 1).version);

@@ -50,6 +50,18 @@ slw_frame_peek_size (const guint8 *frame, gsize length)
   return length > 0 ? ZSTD_getFrameContentSize (frame, length) : G_MAXUINT64;
 }
 
+GBytes *
+slw_frame_unpack (const guint8 *frame, gsize length, const guint8 *base, gsize base_size,
+                  gsize limit)
+{
+  guint64 size = slw_frame_peek_size (frame, length);
+  g_autofree guint8 *content = size <= limit ? g_try_malloc (MAX (size, 1)) : NULL;
+
+  if (content == NULL || !slw_frame_decode_zstd (frame, length, base, base_size, content, size))
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&content), size);
+}
+
 SlwCompressor *
 slw_compressor_new (void)
 {

@@ -12,6 +12,10 @@ gboolean slw_frame_decode (const guint8 *frame, gsize length, const guint8 *base
 gboolean slw_frame_decode_zstd (const guint8 *frame, gsize length, const guint8 *base,
                                 gsize base_size, guint8 *decoded, gsize decoded_size);
 
+/* Decodes a zstd frame that states its size, or returns NULL if it is damaged or above @limit. */
+GBytes *slw_frame_unpack (const guint8 *frame, gsize length, const guint8 *base, gsize base_size,
+                          gsize limit);
+
 /* The decoded size that a zstd frame states, or a huge number. */
 guint64 slw_frame_peek_size (const guint8 *frame, gsize length);
 

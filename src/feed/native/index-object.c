@@ -31,16 +31,12 @@ static GBytes *
 decompress (const SlwColumn *frame, GBytes *base, GError **error)
 {
   SlwColumn prefix = base != NULL ? slw_column_for_bytes (base) : (SlwColumn){ 0 };
-  guint64 size = slw_frame_peek_size (frame->next, frame->left);
-  g_autofree guint8 *content = size <= SLW_MAX_INDEX_SIZE ? g_try_malloc (size) : NULL;
+  GBytes *content = slw_frame_unpack (frame->next, frame->left, prefix.next, prefix.left,
+                                      (gsize) SLW_MAX_INDEX_SIZE);
 
-  if (content == NULL
-      || !slw_frame_decode_zstd (frame->next, frame->left, prefix.next, prefix.left, content, size))
-    {
-      slw_fail_damaged_index (error);
-      return NULL;
-    }
-  return g_bytes_new_take (g_steal_pointer (&content), size);
+  if (content == NULL)
+    slw_fail_damaged_index (error);
+  return content;
 }
 
 GBytes *

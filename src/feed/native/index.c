@@ -1,13 +1,14 @@
 #include "feed/native/index.h"
 
 #include "core/error.h"
+#include "feed/native/frame.h"
 #include "feed/native/header.h"
 #include "feed/native/sources.h"
+#include "feed/plain/plain.h"
 
 #include <glib/gi18n-lib.h>
 
 #define MAGIC "SLWI"
-#define ASSETS_TYPE ((const GVariantType *) "a(ssas)")
 #define MAX_NOTES 100000
 
 enum
@@ -20,6 +21,13 @@ enum
   KINDS,
   DIGESTS,
   N_COLUMNS
+};
+
+enum
+{
+  MANIFEST_NONE,
+  MANIFEST_VERBATIM,
+  MANIFEST_ZSTD,
 };
 
 static void
@@ -38,38 +46,44 @@ read_optional_string (SlwColumn *column, SlwRelease *release)
   return slw_release_keep (release, slw_column_read_string (column));
 }
 
+/* A large manifest would otherwise be most of the ledger, of which a commit holds two copies. */
 static void
-write_optional_bytes (GByteArray *column, GBytes *bytes)
+write_manifest (GByteArray *column, GBytes *manifest)
 {
-  slw_column_write_number (column, bytes != NULL);
-  if (bytes != NULL)
-    slw_column_write_column (column, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+  g_autoptr (SlwCompressor) compressor = NULL;
+  g_autoptr (GBytes) frame = NULL;
+
+  slw_column_write_number (column, manifest != NULL ? MANIFEST_ZSTD : MANIFEST_NONE);
+  if (manifest == NULL)
+    return;
+
+  compressor = slw_compressor_new ();
+  frame = slw_compressor_run (compressor, g_bytes_get_data (manifest, NULL),
+                              g_bytes_get_size (manifest), NULL, 0, 1, FALSE);
+  slw_column_write_column (column, g_bytes_get_data (frame, NULL), g_bytes_get_size (frame));
 }
 
 static GBytes *
-read_optional_bytes (SlwColumn *column)
+read_manifest (SlwColumn *column)
 {
+  guint32 form = slw_column_read_at_most (column, MANIFEST_ZSTD);
   SlwColumn content;
+  GBytes *manifest;
 
-  if (!slw_column_read_at_most (column, 1))
+  if (form == MANIFEST_NONE)
     return NULL;
-  slw_column_read_columns (column, &content, 1);
-  return g_bytes_new (content.next, content.left);
-}
 
-/* Converts between the machine's byte order and the stored one, either way. */
-static GVariant *
-to_little_endian (GVariant *value)
-{
-  return G_BYTE_ORDER == G_LITTLE_ENDIAN ? g_variant_ref (value) : g_variant_byteswap (value);
+  slw_column_read_columns (column, &content, 1);
+  manifest = form == MANIFEST_ZSTD
+                 ? slw_frame_unpack (content.next, content.left, NULL, 0, SLW_MAX_MANIFEST_SIZE)
+                 : g_bytes_new (content.next, content.left);
+  column->broken |= manifest == NULL;
+  return manifest;
 }
 
 static void
 write_about (GByteArray *column, const SlwRelease *release)
 {
-  g_autoptr (GVariant) assets = release->assets ? to_little_endian (release->assets) : NULL;
-  g_autoptr (GBytes) assets_bytes = assets ? g_variant_get_data_as_bytes (assets) : NULL;
-
   write_optional_string (column, release->version);
   slw_column_write_number (column, release->published);
   write_optional_string (column, release->rules);
@@ -79,8 +93,8 @@ write_about (GByteArray *column, const SlwRelease *release)
   slw_column_write_number (column, release->modeless != FALSE);
   write_optional_string (column, release->game_version);
   write_optional_string (column, release->manifest_name);
-  write_optional_bytes (column, release->manifest);
-  write_optional_bytes (column, assets_bytes);
+  write_manifest (column, release->manifest);
+  slw_column_write_number (column, 0);
 
   for (guint i = 0; i < MIN (release->notes->len, MAX_NOTES); i++)
     {
@@ -94,7 +108,7 @@ write_about (GByteArray *column, const SlwRelease *release)
 static void
 read_about (SlwColumn *column, SlwRelease *release)
 {
-  g_autoptr (GBytes) assets_bytes = NULL;
+  SlwColumn unused;
 
   release->version = read_optional_string (column, release);
   release->published = slw_column_read_number (column);
@@ -105,16 +119,8 @@ read_about (SlwColumn *column, SlwRelease *release)
   release->modeless = slw_column_read_at_most (column, 1) != 0;
   release->game_version = read_optional_string (column, release);
   release->manifest_name = read_optional_string (column, release);
-  release->manifest = read_optional_bytes (column);
-
-  assets_bytes = read_optional_bytes (column);
-  if (assets_bytes != NULL)
-    {
-      g_autoptr (GVariant) stored =
-          g_variant_ref_sink (g_variant_new_from_bytes (ASSETS_TYPE, assets_bytes, FALSE));
-
-      release->assets = to_little_endian (stored);
-    }
+  release->manifest = read_manifest (column);
+  slw_column_read_columns (column, &unused, slw_column_read_at_most (column, 1));
 
   while (column->left > 0 && release->notes->len < MAX_NOTES)
     {

@@ -39,76 +39,90 @@ recognise (GBytes *text)
   return slw_rows_poll (text, names_a_bundle) && !slw_rows_poll (text, slw_rows_has_digest);
 }
 
-/* The row as (ssas), flattened so that it holds no tree of variants. */
-static GVariant *
-read_asset (const SlwRows *rows)
+/* The row's asset, its bundle or "", and its dependencies. */
+static GStrv
+split_row (const SlwRows *rows)
 {
-  g_autofree char *asset = slw_typed_path (g_strdup (slw_rows_column (rows, 0)));
-  g_autofree char *bundle = slw_typed_path (g_strdup (slw_rows_column (rows, 1)));
-  GVariantBuilder dependencies;
+  GStrv names = g_new0 (char *, rows->columns->len + 2);
+  guint count = 0;
 
-  g_variant_builder_init (&dependencies, G_VARIANT_TYPE_STRING_ARRAY);
-  for (guint i = 2; i < rows->columns->len; i++)
+  for (guint i = 0; i < MAX (rows->columns->len, 2); i++)
     {
       g_autofree char *name = slw_typed_path (g_strdup (slw_rows_column (rows, i)));
 
-      if (name[0] != '\0')
-        g_variant_builder_add_value (&dependencies, g_variant_new_string (name));
+      if (i < 2 || name[0] != '\0')
+        names[count++] = g_steal_pointer (&name);
     }
-
-  GVariant *parts[] = { g_variant_new_string (asset), g_variant_new_string (bundle),
-                        g_variant_builder_end (&dependencies) };
-  GVariant *row = g_variant_ref_sink (g_variant_new_tuple (parts, G_N_ELEMENTS (parts)));
-  g_variant_get_data (row);
-  return row;
+  return names;
 }
 
-static gboolean
-read_row (SlwListing *listing, const SlwRows *rows, GPtrArray *assets, GHashTable *by_name,
-          GError **error)
+static SlwRows *
+open_rows (GBytes *text)
 {
-  g_autoptr (GVariant) row = read_asset (rows);
+  SlwRows *rows = slw_rows_new (text);
+
+  rows->separator = '|';
+  return rows;
+}
+
+/* The rows may be most of a large manifest, so only their digests are held to compare repeats. */
+typedef struct
+{
+  guint64 asset;
+  guint64 row;
+} Seen;
+
+static gboolean
+read_row (SlwListing *listing, const SlwRows *rows, GHashTable *seen, GError **error)
+{
+  g_auto (GStrv) names = split_row (rows);
+  g_autofree char *joined = g_strjoinv ("|", names);
+  Seen now = { slw_quick_digest (names[0], strlen (names[0])),
+               slw_quick_digest (joined, strlen (joined)) };
+  const Seen *earlier = g_hash_table_lookup (seen, &now);
   SlwEntry entry = { .line = rows->line,
                      .path = slw_rows_column (rows, 1),
                      .size = SLW_SIZE_UNKNOWN };
-  const char *name;
 
-  g_variant_get_child (row, 0, "&s", &name);
-  if (name[0] == '\0' || !memchr (rows->start, '|', rows->row->len))
+  if (names[0][0] == '\0' || !memchr (rows->start, '|', rows->row->len))
     return slw_fail_line (error, rows->line,
                           _("Expected an asset, “|” and a bundle, but found “%.*s”."),
                           (int) rows->row->len, rows->start);
-
-  GVariant *earlier = g_hash_table_lookup (by_name, name);
   if (earlier)
-    return g_variant_equal (earlier, row)
+    return earlier->row == now.row
            || slw_fail_line (error, rows->line,
                              _("“%s” was listed before with another bundle or other dependencies."),
-                             name);
+                             names[0]);
 
-  g_hash_table_insert (by_name, (char *) name, row);
-  g_ptr_array_add (assets, g_steal_pointer (&row));
+  g_hash_table_add (seen, g_memdup2 (&now, sizeof now));
   return entry.path[0] == '\0' || slw_listing_add (listing, &entry, error);
 }
 
 static gboolean
 read_manifest (SlwListing *listing, GBytes *text, GError **error)
 {
-  g_autoptr (GPtrArray) assets = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
-  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (SlwRows) rows = slw_rows_new (text);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  g_autoptr (SlwRows) rows = open_rows (text);
 
   if (!slw_rows_check_limits (text, error))
     return FALSE;
-  rows->separator = '|';
   while (slw_rows_next (rows))
-    if (!read_row (listing, rows, assets, by_name, error))
+    if (!read_row (listing, rows, seen, error))
       return FALSE;
-
-  listing->release->assets = g_variant_ref_sink (
-      g_variant_new_array (G_VARIANT_TYPE ("(ssas)"), (GVariant **) assets->pdata, assets->len));
-  g_variant_get_data (listing->release->assets);
   return TRUE;
+}
+
+static void
+list_assets (GBytes *text, GHashTable *assets)
+{
+  g_autoptr (SlwRows) rows = open_rows (text);
+
+  while (slw_rows_next (rows))
+    {
+      GStrv names = split_row (rows);
+
+      g_hash_table_replace (assets, names[0], names);
+    }
 }
 
 typedef struct
@@ -116,7 +130,7 @@ typedef struct
   GString *out;
   const char *newline;
   GHashTable *files;  /* the build's paths */
-  GHashTable *assets; /* the names in the build's own list */
+  GHashTable *assets; /* of the build's own list */
   GString *gaps;
   guint n_gaps;
 } Writer;
@@ -129,33 +143,34 @@ note_gap (Writer *writer, char *sentence)
   g_free (sentence);
 }
 
-static gboolean
-write_own_rows (Writer *writer, GVariant *assets, GError **error)
+static void
+write_own_row (Writer *writer, GStrv names)
 {
-  GVariantIter rows;
-  const char *asset;
-  const char *bundle;
-  const char **dependencies;
+  g_autofree char *row = g_strjoinv ("|", names);
 
-  g_variant_iter_init (&rows, assets);
-  while (g_variant_iter_next (&rows, "(&s&sas)", &asset, NULL, NULL))
-    g_hash_table_add (writer->assets, (char *) asset);
+  if (names[1][0] != '\0' && !g_hash_table_contains (writer->files, names[1]))
+    note_gap (writer, g_strdup_printf (_("The bundle “%s” of “%s” is not in the build."), names[1],
+                                       names[0]));
+  for (GStrv name = names + 2; *name; name++)
+    if (!g_hash_table_contains (writer->assets, *name))
+      note_gap (writer,
+                g_strdup_printf (_("The dependency “%s” of “%s” is not listed."), *name, names[0]));
+  g_string_append_printf (writer->out, "%s%s", row, writer->newline);
+}
 
-  g_variant_iter_init (&rows, assets);
-  while (g_variant_iter_loop (&rows, "(&s&s^a&s)", &asset, &bundle, &dependencies))
+static gboolean
+write_own_rows (Writer *writer, GBytes *text, GError **error)
+{
+  g_autoptr (GHashTable) written = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (SlwRows) rows = open_rows (text);
+
+  list_assets (text, writer->assets);
+  while (slw_rows_next (rows))
     {
-      if (bundle[0] != '\0' && !g_hash_table_contains (writer->files, bundle))
-        note_gap (writer, g_strdup_printf (_("The bundle “%s” of “%s” is not in the build."),
-                                           bundle, asset));
-      g_string_append_printf (writer->out, "%s|%s", asset, bundle);
-      for (const char **name = dependencies; *name; name++)
-        {
-          if (!g_hash_table_contains (writer->assets, *name))
-            note_gap (writer, g_strdup_printf (_("The dependency “%s” of “%s” is not listed."),
-                                               *name, asset));
-          g_string_append_printf (writer->out, "|%s", *name);
-        }
-      g_string_append (writer->out, writer->newline);
+      g_auto (GStrv) names = split_row (rows);
+
+      if (g_hash_table_add (written, g_strdup (names[0])))
+        write_own_row (writer, names);
     }
 
   if (writer->n_gaps > 0)
@@ -167,7 +182,7 @@ write_own_rows (Writer *writer, GVariant *assets, GError **error)
 }
 
 static gboolean
-read_own_list (SlwListing *listing, GBytes *manifest, GError **error)
+take_own_list (Writer *writer, SlwListing *listing, GBytes *manifest, GError **error)
 {
   g_autoptr (GError) cause = NULL;
   g_autoptr (GBytes) text = slw_plain_decode (manifest, &cause);
@@ -175,13 +190,13 @@ read_own_list (SlwListing *listing, GBytes *manifest, GError **error)
   if (!text || !read_manifest (listing, text, &cause))
     return slw_fail (error, SLW_ERROR_BUILD, _("The build’s file list cannot be read. %s"),
                      cause->message);
-  return TRUE;
+  return write_own_rows (writer, text, error);
 }
 
 static gboolean
 names_assets (GBytes *text)
 {
-  g_autoptr (SlwRows) rows = slw_rows_new (text);
+  g_autoptr (SlwRows) rows = open_rows (text);
 
   while (slw_rows_next (rows))
     if (!g_str_equal (slw_rows_column (rows, 0), slw_rows_column (rows, 1)))
@@ -194,7 +209,7 @@ write_manifest (GString *out, SlwPlainDraft *draft, GBytes *previous, GError **e
 {
   g_autoptr (SlwListing) own = slw_listing_new (&draft->context, draft->context.name);
   g_autoptr (GHashTable) files = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) assets = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) assets = slw_plain_assets_new ();
   g_autoptr (GString) gaps = g_string_new (NULL);
   Writer writer = { out, slw_rows_get_newline (previous), files, assets, gaps, 0 };
   guint n_added = 0;
@@ -207,9 +222,7 @@ write_manifest (GString *out, SlwPlainDraft *draft, GBytes *previous, GError **e
 
   for (guint i = 0; i < draft->files->len; i++)
     g_hash_table_add (files, (char *) slw_draft_file (draft, i)->path);
-  if (draft->own
-      && !(read_own_list (own, draft->own, error)
-           && write_own_rows (&writer, own->release->assets, error)))
+  if (draft->own && !take_own_list (&writer, own, draft->own, error))
     return FALSE;
 
   for (guint i = 0; i < draft->files->len; i++)
@@ -239,5 +252,6 @@ const SlwPlainFormat slw_format_filelist = {
   .names = { "filelist.txt" },
   .recognise = recognise,
   .read = read_manifest,
+  .list_assets = list_assets,
   .write = write_manifest,
 };

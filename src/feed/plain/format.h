@@ -14,6 +14,7 @@ struct SlwPlainFormat
 
   gboolean (*recognise) (GBytes *text); /* NULL for the format that takes any other text */
   gboolean (*read) (SlwListing *listing, GBytes *text, GError **error);
+  void (*list_assets) (GBytes *text, GHashTable *assets); /* NULL if the format has none */
 
   /* @previous is the text of the draft's previous manifest, or empty. */
   gboolean (*write) (GString *out, SlwPlainDraft *draft, GBytes *previous, GError **error);

@@ -144,6 +144,24 @@ slw_plain_read (GBytes *manifest, const SlwPlainContext *context, GError **error
   return slw_release_seal (release, error) ? slw_release_ref (release) : NULL;
 }
 
+GHashTable *
+slw_plain_assets_new (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_strfreev);
+}
+
+void
+slw_plain_list_assets (const SlwRelease *release, GHashTable *assets)
+{
+  const SlwPlainFormat *format =
+      release->manifest ? slw_plain_format_detect (release->manifest, NULL) : NULL;
+  g_autoptr (GBytes) text =
+      format && format->list_assets ? slw_plain_decode (release->manifest, NULL) : NULL;
+
+  if (text)
+    format->list_assets (text, assets);
+}
+
 static void
 add_usual_paths (GStrvBuilder *paths, const SlwPlainFormat *format, const char *platform)
 {

@@ -18,6 +18,15 @@ typedef struct
  * pieces have SLW_DIGEST_NONE, which a site replaces by tags. */
 SlwRelease *slw_plain_read (GBytes *manifest, const SlwPlainContext *context, GError **error);
 
+/* A table from an asset's name to a GStrv: the name, its file or "", and the assets it depends on.
+ */
+GHashTable *slw_plain_assets_new (void);
+
+/* Puts the assets that @release's manifest names, if any, in @assets. They are read on demand
+ * because they may be larger than all the rest of the release, and an update has no use for them.
+ */
+void slw_plain_list_assets (const SlwRelease *release, GHashTable *assets);
+
 /* The usual paths of manifests, to look for when a feed is given as a folder. */
 GStrv slw_plain_dup_usual_paths (const char *platform);
 
