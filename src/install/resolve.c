@@ -7,6 +7,7 @@
 #include "feed/native/feed.h"
 #include "feed/plain/plain.h"
 #include "install/installed.h"
+#include "site/platform.h"
 
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
@@ -77,7 +78,8 @@ open_bundled (Resolver *resolver, const SlwGame *game)
     return;
 
   g_autofree char *name = slw_typed_dup_file_name (game->feed);
-  g_auto (GStrv) paths = slw_plain_dup_usual_paths (game->platform);
+  g_autofree char *platform = slw_site_dup_platform (game, game->bundled, NULL);
+  g_auto (GStrv) paths = slw_plain_dup_usual_paths (platform);
   if (name && read_bundled_manifest (resolver, game, root, name))
     return;
   for (GStrv path = paths; *path; path++)

@@ -5,6 +5,7 @@ engine_sources += files(
   'front.c',
   'job.c',
   'object.c',
+  'platform.c',
   'probe.c',
   'raw.c',
   'retry.c',

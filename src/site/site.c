@@ -7,6 +7,7 @@
 #include "core/typed.h"
 #include "feed/plain/plain.h"
 #include "net/address.h"
+#include "site/platform.h"
 #include "site/retry.h"
 
 static void
@@ -136,9 +137,17 @@ slw_site_find_mirrors (SlwSite *site, GError **error)
   g_strv_builder_add (names, SLW_FEED_NAME);
   if (!slw_site_is_signed (site))
     {
-      g_auto (GStrv) usual = slw_plain_dup_usual_paths (site->game->platform);
+      g_autoptr (GError) doubt = NULL;
+      g_autofree char *folder = slw_address_is_local (feed) ? slw_address_dup_path (feed) : NULL;
+      g_autofree char *platform = slw_site_dup_platform (site->game, folder, &doubt);
+      g_auto (GStrv) usual = slw_plain_dup_usual_paths (platform);
       g_autofree char *own = site->bundled ? slw_typed_dup_file_name (site->game->feed) : NULL;
 
+      if (doubt != NULL && !site->bundled)
+        {
+          g_propagate_error (error, g_steal_pointer (&doubt));
+          return NULL;
+        }
       if (own != NULL)
         g_strv_builder_add (names, own);
       g_strv_builder_addv (names, (const char **) usual);

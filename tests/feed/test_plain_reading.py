@@ -109,3 +109,25 @@ def test_the_ledger_does_not_grow_with_a_file_lists_assets(studio, player):
     assert player.json("resolve", names[-1])["paths"] == [str(player.dir / "props.ab")]
     player.run("repair")
     assert (player.dir / "filelist.txt").read_bytes() == text
+
+
+@pytest.mark.formats("version-config")
+@pytest.mark.parametrize("folder", ["", "Linux_Server"])
+def test_a_folders_only_platform_needs_no_setting(studio, slipway, tmp_path, folder):
+    studio.publish({"a": b"1"})
+    slipway("update", "--feed", studio.site / folder, "--dir", tmp_path / "game")
+    assert (tmp_path / "game/a").read_bytes() == b"1"
+
+    studio.publish({"a": b"2"}, "--platform", "iOS")
+    message = slipway.fails("no-release", "check", "--feed", studio.site)
+    assert "Linux" in message and "iOS" in message
+
+
+@pytest.mark.formats("version-config")
+def test_the_feeds_name_picks_the_bundled_platform(studio, player, server):
+    studio.publish({"a": b"1"})
+    studio.publish({"a": b"2"}, "--platform", "iOS")
+    studio.configure(Platform=None, Bundled=studio.site, Feed=f"{server.url}gone/{studio.manifest}")
+    assert player.json("resolve", "a")["paths"] == [str(studio.site / "Linux_Server" / md5(b"1"))]
+    player.run("update")
+    assert player.tree() == {"a": b"1"}
