@@ -23,13 +23,6 @@ enum
   N_COLUMNS
 };
 
-enum
-{
-  MANIFEST_NONE,
-  MANIFEST_VERBATIM,
-  MANIFEST_ZSTD,
-};
-
 static void
 write_optional_string (GByteArray *column, const char *text)
 {
@@ -53,7 +46,7 @@ write_manifest (GByteArray *column, GBytes *manifest)
   g_autoptr (SlwCompressor) compressor = NULL;
   g_autoptr (GBytes) frame = NULL;
 
-  slw_column_write_number (column, manifest != NULL ? MANIFEST_ZSTD : MANIFEST_NONE);
+  slw_column_write_number (column, manifest != NULL);
   if (manifest == NULL)
     return;
 
@@ -66,17 +59,14 @@ write_manifest (GByteArray *column, GBytes *manifest)
 static GBytes *
 read_manifest (SlwColumn *column)
 {
-  guint32 form = slw_column_read_at_most (column, MANIFEST_ZSTD);
   SlwColumn content;
   GBytes *manifest;
 
-  if (form == MANIFEST_NONE)
+  if (!slw_column_read_at_most (column, 1))
     return NULL;
 
   slw_column_read_columns (column, &content, 1);
-  manifest = form == MANIFEST_ZSTD
-                 ? slw_frame_unpack (content.next, content.left, NULL, 0, SLW_MAX_MANIFEST_SIZE)
-                 : g_bytes_new (content.next, content.left);
+  manifest = slw_frame_unpack (content.next, content.left, NULL, 0, SLW_MAX_MANIFEST_SIZE);
   column->broken |= manifest == NULL;
   return manifest;
 }
@@ -94,7 +84,6 @@ write_about (GByteArray *column, const SlwRelease *release)
   write_optional_string (column, release->game_version);
   write_optional_string (column, release->manifest_name);
   write_manifest (column, release->manifest);
-  slw_column_write_number (column, 0);
 
   for (guint i = 0; i < MIN (release->notes->len, MAX_NOTES); i++)
     {
@@ -108,8 +97,6 @@ write_about (GByteArray *column, const SlwRelease *release)
 static void
 read_about (SlwColumn *column, SlwRelease *release)
 {
-  SlwColumn unused;
-
   release->version = read_optional_string (column, release);
   release->published = slw_column_read_number (column);
   release->rules = read_optional_string (column, release);
@@ -120,7 +107,6 @@ read_about (SlwColumn *column, SlwRelease *release)
   release->game_version = read_optional_string (column, release);
   release->manifest_name = read_optional_string (column, release);
   release->manifest = read_manifest (column);
-  slw_column_read_columns (column, &unused, slw_column_read_at_most (column, 1));
 
   while (column->left > 0 && release->notes->len < MAX_NOTES)
     {
