@@ -105,7 +105,8 @@ GStrv
 slw_keyfile_dup_list (GKeyFile *file, const char *group, const char *key)
 {
   g_autofree char *value = dup_value (file, group, key, "#");
-  g_auto (GStrv) items = g_strsplit (value ? value : "", ";", -1);
+  const char *text = value ? value : "";
+  g_auto (GStrv) items = g_strsplit (text, strchr (text, ';') ? ";" : ",", -1);
   g_autoptr (GStrvBuilder) list = g_strv_builder_new ();
 
   for (GStrv item = items; *item; item++)

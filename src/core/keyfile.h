@@ -16,7 +16,7 @@ char *slw_keyfile_dup_text (GKeyFile *file, const char *group, const char *key);
 /* The same in the user's language, where the file has it. */
 char *slw_keyfile_dup_translated (GKeyFile *file, const char *group, const char *key);
 
-/* The items between ";", each trimmed, and none empty. Never NULL. */
+/* The items between ";", or "," if it has none; each trimmed, and none empty. Never NULL. */
 GStrv slw_keyfile_dup_list (GKeyFile *file, const char *group, const char *key);
 
 /* A missing value is FALSE. */

@@ -35,6 +35,7 @@ test_spellings (void)
     "; a comment\n\n  [Game]  \n  Id = starfall ; the id  \nFeed = \"HTTPS://cdn.example.com/feed.json\"\t\n"
     "# another\nExec = ./bin/my\\ game  -f \nKeep = saves\\a.ini ; *.cfg ;; # ours \nAllowInsecure = yes\n"
     "PublicKeys = " KEY " \nChannel=\n",
+    HEAD "Exec='bin/my game' -f\nKeep=saves/a.ini, *.cfg\nAllowInsecure=1\nPublicKeys=" KEY ",\n",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
