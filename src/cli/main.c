@@ -159,6 +159,11 @@ main (int argc, char **argv)
   if (!run (&cli, argv + 1, &error))
     report_failure (&cli, error);
   slw_cli_print_result (&cli);
+  if (cli.status == SLW_EXIT_DONE && (fflush (stdout) != 0 || ferror (stdout)))
+    {
+      slw_cli_warn ("%s", _("The output could not be written."));
+      cli.status = SLW_EXIT_FAILED;
+    }
 
   g_strfreev (cli.arguments);
   g_free (cli.dir);

@@ -135,3 +135,18 @@ def test_bundled_copy_leaves_only_the_difference(bundled, studio, player):
     result = player.json("update")
     assert result["files"] == 3 and 0 < result["download_bytes"] < 1000
     assert player.tree() == bundled | {"b": b"2"}
+
+
+def test_output_that_is_lost_is_a_failure(studio, player):
+    studio.publish({"a": b"1"})
+    full = player.under("sh", "-c", '"$@" >/dev/full', "sh")
+    assert "could not be written" in full.run("check", "--json", status=1).stderr
+
+
+def test_a_lone_pattern_may_have_a_comma(studio, player):
+    studio.configure(Keep="a, b;", Exclude="*.pdb, tools")
+    studio.publish({"a, b": b"1", "a": b"1", "x.pdb": b"1", "tools/y": b"1"})
+    player.run("update")
+    assert player.tree() == {"a, b": b"1", "a": b"1"}
+    player.run("uninstall")
+    assert player.tree() == {"a, b": b"1"}
