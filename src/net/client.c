@@ -300,6 +300,18 @@ network_event (SoupMessage *message, GSocketClientEvent event, GIOStream *stream
     after_handshake (link, G_TLS_CONNECTION (stream), connection);
 }
 
+/* libsoup sends a request again if a kept connection turns out to be closed. On another kept one it
+ * could start before the first failure is reported, and libsoup 3.2 would then end it twice. */
+static void
+restarted (SoupMessage *message, gpointer data)
+{
+  Link *link = get_link (message);
+
+  if (g_cancellable_is_cancelled (link->cancellable) || link->serial
+      || link->server->protocol == PROTOCOL_SERIAL)
+    soup_message_add_flags (message, SOUP_MESSAGE_NEW_CONNECTION);
+}
+
 static void
 sent (GObject *session, GAsyncResult *result, gpointer data)
 {
@@ -375,6 +387,7 @@ slw_client_send (SlwClient *client, const SlwRequest *request, GCancellable *can
   };
   g_object_set_data_full (G_OBJECT (message), LINK_KEY, link, link_free);
   g_signal_connect (message, "network-event", G_CALLBACK (network_event), NULL);
+  g_signal_connect (message, "restarted", G_CALLBACK (restarted), NULL);
 
   client->n_sending++;
   soup_session_send_async (session, message, G_PRIORITY_DEFAULT, cancellable, sent,

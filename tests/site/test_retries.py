@@ -5,6 +5,7 @@ import threading
 
 import pytest
 from support import server as faults
+from support.machine import run_or_skip
 from support.server import Server
 from support.trees import differences, noise
 
@@ -224,3 +225,16 @@ def test_feed_given_as_a_folder(game, site, player, server, place):
 @pytest.mark.formats("version-txt")
 def test_folder_without_a_feed(player, server):
     assert "no feed" in player.fails("not-found", "update", "--feed", server.url)
+
+
+@pytest.mark.formats("version-txt")
+def test_kept_connection_that_closes_at_once_beside_idle_ones(studio, player, server):
+    """The client is held after each request, so the hang-up is there at its first read."""
+    run_or_skip("strace", "true")
+    tree = {f"file-{n}": noise(100, n) for n in range(20)}
+    studio.publish(tree)
+    server.inject(faults.status(503), "file-0", times=3, method="GET")  # until the others are idle
+    server.inject(faults.hang_up(), "file-0", skip=3, times=1, method="GET")
+    held = player.under("strace", "-o", "/dev/null", "--inject=sendto:delay_exit=20000")
+    held.with_env(ASAN_OPTIONS="detect_leaks=0").run("update")
+    assert not differences(player.tree(), tree)
