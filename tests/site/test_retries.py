@@ -58,7 +58,8 @@ def test_server_that_comes_back(game, large, player, server):
         server.wait_for_bytes(100_000, large)
         server.close()
         server.start()
-    assert process.returncode == 0
+        complaint = process.communicate()[1]
+    assert process.returncode == 0, complaint
     assert not differences(player.tree(), game)
 
 
@@ -129,7 +130,8 @@ def test_release_published_during_the_download(game, large, studio, player, serv
         game["data/large.bin"] = noise(3_000_000, "newer")
         studio.publish(game)
         published.set()
-    assert process.returncode == 0
+        complaint = process.communicate()[1]
+    assert process.returncode == 0, complaint
     assert not differences(player.tree(), game)
 
 

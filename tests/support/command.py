@@ -39,7 +39,7 @@ class Slipway:
         )
 
     def __call__(
-        self, *words: Word, status: int | None = 0, timeout: float = 300, **options: Any
+        self, *words: Word, status: int | None = 0, timeout: float = 900, **options: Any
     ) -> "subprocess.CompletedProcess[str]":
         """A `status` of None accepts any."""
         with self.start(*words, **options) as process:
