@@ -104,7 +104,8 @@ class Desktop:
         return process
 
     def run(self, *argv: str | Path) -> str:
-        return subprocess.check_output(argv, env={**os.environ, **self.env}, encoding="utf-8")
+        env = {**os.environ, **self.env}
+        return subprocess.check_output(argv, env=env, encoding="utf-8", timeout=PATIENCE)
 
     def mock(self, bus: Bus, name: str, *words: str) -> None:
         """Starts python-dbusmock with `words`, and waits until it owns `name`."""

@@ -154,10 +154,14 @@ def test_a_start_during_the_last_commit_reopens(window, desktop, publish, player
 
 
 def test_the_desktop_hears_of_a_download(window, desktop, publish, game, server):
-    manager = ("org.gnome.SessionManager", "/org/gnome/SessionManager")
-    desktop.mock(desktop.session, manager[0], *manager, manager[0])
-    methods = [("Inhibit", "susu", "u", "ret = 7"), ("Uninhibit", "u", "", "")]
-    desktop.session.call(*manager, f"{MOCK}.AddMethods", "sa(ssss)", "", methods)
+    portal = ("org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop")
+    desktop.mock(desktop.session, portal[0], *portal, "org.freedesktop.portal.Inhibit")
+    request = (portal[0], "/request")
+    inhibit = [("Inhibit", "sua{sv}", "o", f"ret = {request[1]!r}")]
+    desktop.session.call(*portal, f"{MOCK}.AddMethods", "sa(ssss)", "", inhibit)
+    closable = ("org.freedesktop.portal.Request", {}, [("Close", "", "", "")])
+    desktop.session.call(*portal, f"{MOCK}.AddObject", "ssa{sv}a(ssss)", request[1], *closable)
+    window.env["GDK_DEBUG"] += ",portals"
     notifier = ("org.freedesktop.Notifications", "/org/freedesktop/Notifications")
     desktop.mock(desktop.session, notifier[0], "--template", "notification_daemon")
     dock = desktop.runtime_dir / "dock"
@@ -169,8 +173,8 @@ def test_the_desktop_hears_of_a_download(window, desktop, publish, game, server)
         return desktop.session.call(*mock, f"{MOCK}.GetMethodCalls", "s", method)
 
     _, go_on = start_held_download(window, publish, server)
-    assert [call[1][3] for call in calls(manager, "Inhibit")] == [4]  # suspend
-    assert not calls(manager, "Uninhibit")
+    assert [call[1][1] for call in calls(portal, "Inhibit")] == [4]  # suspend
+    assert not calls(request, "Close")
     until(lambda: re.search(r"double 0\.[1-9]", dock.read_text()), dock.read_text)
 
     window.act("win.preferences")
@@ -179,7 +183,7 @@ def test_the_desktop_hears_of_a_download(window, desktop, publish, game, server)
     window.find("Speed Limit", "spin button")
     go_on.set()
     assert until(lambda: calls(notifier, "Notify"))[0][1][3] == "Starfall: Download finished"
-    until(lambda: calls(manager, "Uninhibit"))
+    until(lambda: calls(request, "Close"))
     game.wait_for_starts("1")
 
 
