@@ -149,6 +149,8 @@ write_details (const SlwLedger *ledger)
   write_string (&details, "chosen-version", ledger->choice.version);
   if (ledger->choice.components != NULL)
     g_variant_dict_insert (&details, "chosen-components", "^as", ledger->choice.components);
+  if (ledger->choice.declined != NULL)
+    g_variant_dict_insert (&details, "declined-components", "^as", ledger->choice.declined);
   g_variant_dict_insert (&details, "components", "^as", ledger->components);
   g_variant_dict_insert (&details, "ignore-modes", "b", ledger->ignore_modes);
   g_variant_dict_insert (&details, "below-minimum", "b", ledger->below_minimum);
@@ -179,6 +181,7 @@ read_details (SlwLedger *ledger, GVariant *details)
   g_variant_lookup (details, "chosen-channel", "s", &ledger->choice.channel);
   g_variant_lookup (details, "chosen-version", "s", &ledger->choice.version);
   g_variant_lookup (details, "chosen-components", "^as", &ledger->choice.components);
+  g_variant_lookup (details, "declined-components", "^as", &ledger->choice.declined);
   g_variant_lookup (details, "ignore-modes", "b", &ledger->ignore_modes);
   g_variant_lookup (details, "below-minimum", "b", &ledger->below_minimum);
 }

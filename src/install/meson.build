@@ -2,6 +2,7 @@ engine_sources += files(
   'adopt.c',
   'bundle.c',
   'commit.c',
+  'components.c',
   'envelope.c',
   'flusher.c',
   'install-dir.c',

@@ -8,6 +8,7 @@ slw_choice_clear (SlwChoice *choice)
   g_clear_pointer (&choice->channel, g_free);
   g_clear_pointer (&choice->version, g_free);
   g_clear_pointer (&choice->components, g_strfreev);
+  g_clear_pointer (&choice->declined, g_strfreev);
 }
 
 void
@@ -17,21 +18,27 @@ slw_choice_copy (SlwChoice *to, const SlwChoice *from)
     .channel = g_strdup (from->channel),
     .version = g_strdup (from->version),
     .components = g_strdupv (from->components),
+    .declined = g_strdupv (from->declined),
   };
 
   slw_choice_clear (to);
   *to = copy;
 }
 
+static gboolean
+lists_equal (GStrv a, GStrv b)
+{
+  if (a == NULL || b == NULL)
+    return a == b;
+
+  return g_strv_equal ((const char *const *) a, (const char *const *) b);
+}
+
 gboolean
 slw_choice_equal (const SlwChoice *a, const SlwChoice *b)
 {
-  if (g_strcmp0 (a->channel, b->channel) != 0 || g_strcmp0 (a->version, b->version) != 0)
-    return FALSE;
-  if (a->components == NULL || b->components == NULL)
-    return a->components == b->components;
-
-  return g_strv_equal ((const char *const *) a->components, (const char *const *) b->components);
+  return g_strcmp0 (a->channel, b->channel) == 0 && g_strcmp0 (a->version, b->version) == 0
+         && lists_equal (a->components, b->components) && lists_equal (a->declined, b->declined);
 }
 
 static void

@@ -11,6 +11,7 @@ typedef struct
   char *channel;
   char *version;
   GStrv components;
+  GStrv declined; /* the other components that were on offer; a transaction fills it in */
 } SlwChoice;
 
 /* Replaces what @to holds, which may be all zeros. */

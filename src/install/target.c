@@ -97,21 +97,6 @@ load_bundle (SlwTransaction *self, GCancellable *cancellable)
 }
 
 static gboolean
-check_components (const SlwTransaction *self, GError **error)
-{
-  if (!(self->chosen & SLW_CHOOSE_COMPONENTS) || self->choice.components == NULL)
-    return TRUE;
-
-  for (char **id = self->choice.components; *id != NULL; id++)
-    if (slw_rules_find_component (self->rules, *id) == NULL
-        && (self->ledger->choice.components == NULL
-            || !g_strv_contains ((const char *const *) self->ledger->choice.components, *id)))
-      return slw_fail (error, SLW_ERROR_NO_RELEASE, _("The game has no component “%s”"), *id);
-
-  return TRUE;
-}
-
-static gboolean
 set_target (SlwTransaction *self, SlwRelease *release, GError **error)
 {
   g_autoptr (SlwRelease) previous G_GNUC_UNUSED = self->target;
@@ -123,11 +108,8 @@ set_target (SlwTransaction *self, SlwRelease *release, GError **error)
   self->measured = FALSE;
   g_clear_pointer (&self->rules, slw_rules_unref);
   self->rules = slw_rules_for_release (release, self->game->rules, error);
-  if (self->rules == NULL || !check_components (self, error))
+  if (self->rules == NULL || !slw_transaction_select_components (self, error))
     return FALSE;
-
-  g_strfreev (self->components);
-  self->components = slw_rules_select (self->rules, (const char *const *) self->choice.components);
 
   program = release->modeless ? slw_rules_dup_program (self->rules) : NULL;
   number = program != NULL ? slw_release_find (release, program) : SLW_NONE;

@@ -70,6 +70,11 @@ gboolean slw_transaction_replan (SlwTransaction *self, GCancellable *cancellable
 /* Reads the feed again, and takes its release if that is another. Returns whether it did. */
 gboolean slw_transaction_follow_site (SlwTransaction *self, GCancellable *cancellable);
 
+/* components.c */
+
+/* Brings the choice up to date with the target's rules, and works out the components to install. */
+gboolean slw_transaction_select_components (SlwTransaction *self, GError **error);
+
 /* next-ledger.c */
 
 /* The ledger as the commit is to leave it. */

@@ -31,8 +31,8 @@ fuzz_dup_sample (void)
   ledger->records = g_new0 (SlwRecord, ledger->release->files->len);
   ledger->quick = g_new0 (guint64, ledger->release->pieces->len);
   ledger->game_id = g_strdup ("starfall");
-  ledger->choice =
-      (SlwChoice){ g_strdup ("beta"), g_strdup ("1.0"), g_steal_pointer (&components) };
+  ledger->choice = (SlwChoice){ g_strdup ("beta"), g_strdup ("1.0"), g_steal_pointer (&components),
+                                g_strsplit ("de", ";", -1) };
   slw_ledger_set_serial (ledger, "https://example.com/feed.json", 7);
   return slw_ledger_write (ledger);
 }

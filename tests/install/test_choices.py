@@ -1,0 +1,30 @@
+"""The player's channel, version and components, as releases come and go."""
+
+import pytest
+
+from support.trees import noise, read_tree, write_tree
+
+both = pytest.mark.formats("native", "version-txt")
+
+
+@both
+def test_component_that_is_new_to_the_player_takes_its_default(studio, player):
+    def after(*words):
+        player.run("update", *words)
+        return " ".join(sorted(player.tree()))
+
+    tree = {"base": b"0", "de": b"1", "hd": b"2", "music": b"3"}
+    studio.add_component("de", Paths="de", Default="true")
+    studio.add_component("hd", Paths="hd")
+    studio.publish(tree)
+    assert after("--without", "de") == "base music"
+
+    studio.add_component("music", Paths="music", Default="true")
+    studio.publish(tree)
+    assert after() == "base music"
+    assert after("--with", "hd") == "base hd music"
+    assert after("--without", "music") == after() == "base hd"
+
+    if studio.native:
+        assert after("--version", "1", "--without", "hd") == "base music"
+        assert after("--version", "latest") == "base"
