@@ -28,3 +28,16 @@ def test_component_that_is_new_to_the_player_takes_its_default(studio, player):
     if studio.native:
         assert after("--version", "1", "--without", "hd") == "base music"
         assert after("--version", "latest") == "base"
+
+
+@both
+def test_lost_ledger_keeps_the_components_that_are_there(studio, player):
+    studio.add_component("hd", Paths="hd")
+    studio.add_component("fr", Paths="fr")
+    studio.publish({"base": b"0", "hd/a": b"1", "fr/a": b"2"})
+    player.run("update", "--with", "hd")
+    write_tree(player.dir, {".slipway/ledger": b""})
+    assert player.json("repair")["download_bytes"] == 0
+    studio.publish({"base": b"0", "hd/a": b"one", "fr/a": b"2"})
+    player.run("update")
+    assert (player.tree(), player.set_aside()) == ({"base": b"0", "hd/a": b"one"}, [])
