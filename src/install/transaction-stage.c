@@ -105,7 +105,8 @@ attempt (SlwTransaction *self, SlwStageResult *result, GCancellable *cancellable
 
   if (!slw_preflight (self->dir, self->scan,
                       slw_plan_total (self->scan, self->target, self->plan->sources).space,
-                      program != NULL, &self->ignore_modes, error))
+                      program != NULL, &self->ignore_modes, error)
+      || !save_choice (self, error))
     return FALSE;
 
   g_info ("Staging %u files of version %s from %u sources", self->plan->files,
@@ -242,8 +243,7 @@ slw_transaction_run_stage (SlwTransaction *self, GCancellable *cancellable, GErr
 
   change = slw_transaction_changes_ledger (self);
   if (slw_transaction_changes_folder (self) || change == SLW_LEDGER_CHANGED)
-    return take_over (self, cancellable, error) && save_choice (self, error)
-           && stage_until_done (self, cancellable, error);
+    return take_over (self, cancellable, error) && stage_until_done (self, cancellable, error);
 
   /* The rest is housekeeping, which a folder that is read-only or busy can go without. The commit
    * does nothing without the lock. */

@@ -41,7 +41,7 @@ typedef enum
   SLW_CHOOSE_COMPONENTS = 1 << 2,
 } SlwChoose;
 
-/* Call these before prepare. The choice is written to the ledger when staging starts. */
+/* Call these before prepare. The choice is written to the ledger when the download starts. */
 void slw_transaction_choose (SlwTransaction *transaction, SlwChoose which, const SlwChoice *choice);
 void slw_transaction_set_throttle (SlwTransaction *transaction, SlwThrottle *throttle);
 

@@ -41,3 +41,12 @@ def test_lost_ledger_keeps_the_components_that_are_there(studio, player):
     studio.publish({"base": b"0", "hd/a": b"one", "fr/a": b"2"})
     player.run("update")
     assert (player.tree(), player.set_aside()) == ({"base": b"0", "hd/a": b"one"}, [])
+
+
+def test_choice_that_does_not_fit_is_not_kept(studio, player):
+    studio.add_component("hd", Paths="hd")
+    studio.publish({"base": b"0", "hd": noise(200_000)})
+    player = player.under("prlimit", "--fsize=100000")
+    player.run("update")
+    player.fails("filesystem", "update", "--with", "hd")
+    assert player.json("update")["files"] == 0
