@@ -87,19 +87,35 @@ choose_track (const SlwSite *site, const SlwFeed *feed, const SlwQuery *query, S
   return NULL;
 }
 
+/* In any channel, since the player may have chosen another and not got its release yet. */
 static const SlwFeedRelease *
-choose_release (const SlwTrack *track, const SlwQuery *query)
+find_installed (const SlwFeed *feed, const SlwRelease *installed)
 {
-  const SlwFeedRelease *chosen;
-
-  for (guint i = 0; query->keep_installed && query->installed != NULL && i < track->releases->len;
-       i++)
+  for (guint i = 0; i < feed->tracks->len; i++)
     {
-      const SlwFeedRelease *release = track->releases->pdata[i];
+      const SlwTrack *track = feed->tracks->pdata[i];
 
-      if (!release->withdrawn && slw_digest_equal (&release->index.digest, &query->installed->id))
-        return release;
+      for (guint n = 0; n < track->releases->len; n++)
+        {
+          const SlwFeedRelease *release = track->releases->pdata[n];
+
+          if (!release->withdrawn && slw_digest_equal (&release->index.digest, &installed->id))
+            return release;
+        }
     }
+
+  return NULL;
+}
+
+static const SlwFeedRelease *
+choose_release (const SlwFeed *feed, const SlwTrack *track, const SlwQuery *query)
+{
+  const SlwFeedRelease *chosen = query->keep_installed && query->installed != NULL
+                                     ? find_installed (feed, query->installed)
+                                     : NULL;
+
+  if (chosen != NULL)
+    return chosen;
 
   chosen = query->version != NULL ? slw_track_find_version (track, query->version) : NULL;
   return chosen != NULL && may_be_chosen (track, chosen) ? chosen : slw_track_get_current (track);
@@ -175,7 +191,7 @@ offer_native (SlwSite *site, const SlwFeed *feed, const SlwQuery *query, SlwOffe
   offer->versions = list_versions (track);
   offer->below_minimum =
       installed != NULL && slw_track_is_below_minimum (track, &installed->id, installed->published);
-  offer->release = get_release (site, choose_release (track, query), installed, cancellable, error);
+  offer->release = get_release (site, choose_release (feed, track, query), installed, cancellable, error);
   return offer->release != NULL;
 }
 

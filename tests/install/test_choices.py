@@ -50,3 +50,16 @@ def test_choice_that_does_not_fit_is_not_kept(studio, player):
     player.run("update")
     player.fails("filesystem", "update", "--with", "hd")
     assert player.json("update")["files"] == 0
+
+
+def test_repair_keeps_the_installed_release_during_a_change_of_channel(studio, player):
+    studio.publish({"a": b"1"})
+    player.run("update")
+    packs = set((studio.site / "packs").iterdir())
+    studio.publish({"a": b"beta"}, "--channel", "beta")
+    for pack in set((studio.site / "packs").iterdir()) - packs:
+        pack.unlink()
+    player.fails("not-found", "update", "--channel", "beta")
+    (player.dir / "a").unlink()
+    assert player.run("repair").stderr == ""
+    assert player.tree() == {"a": b"1"}
