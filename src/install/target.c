@@ -221,12 +221,25 @@ check_version (SlwTransaction *self, GError **error)
 }
 
 static gboolean
+check_channel (const SlwTransaction *self, GError **error)
+{
+  const char *chosen = self->choice.channel;
+
+  return self->offer->channel != NULL || chosen == NULL
+         || g_strcmp0 (chosen, self->ledger->choice.channel) == 0
+         || g_str_equal (chosen, self->game->channel ?: SLW_DEFAULT_CHANNEL)
+         || slw_fail (error, SLW_ERROR_NO_RELEASE,
+                      _("There is no channel “%s”, because this kind of feed has none."), chosen);
+}
+
+static gboolean
 take_offer (SlwTransaction *self, SlwOffer *offer, GCancellable *cancellable, GError **error)
 {
   g_clear_pointer (&self->offer, slw_offer_free);
   self->offer = offer;
 
-  return check_version (self, error) && aim_at (self, offer->release, cancellable, error);
+  return check_channel (self, error) && check_version (self, error)
+         && aim_at (self, offer->release, cancellable, error);
 }
 
 static void

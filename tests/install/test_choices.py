@@ -63,3 +63,9 @@ def test_repair_keeps_the_installed_release_during_a_change_of_channel(studio, p
     (player.dir / "a").unlink()
     assert player.run("repair").stderr == ""
     assert player.tree() == {"a": b"1"}
+
+
+@pytest.mark.formats("version-txt")
+def test_plain_feed_has_no_channel_to_choose(studio, player):
+    studio.publish({"a": b"1"})
+    assert "beta" in player.fails("no-release", "update", "--channel", "beta")
