@@ -123,6 +123,19 @@ set_result (SlwCli *cli, const SlwSummary *summary)
                                 slw_cli_json_strings ((const char *const *) summary->versions));
 }
 
+/* With no file to change, it still takes an update to make the folder hold that release. */
+static SlwVerdict
+get_verdict (const SlwSummary *summary)
+{
+  if (summary->verdict != SLW_VERDICT_UP_TO_DATE)
+    return summary->verdict;
+  if (!summary->installed)
+    return SLW_VERDICT_INSTALL;
+
+  return g_strcmp0 (summary->version, summary->installed_version) != 0 ? SLW_VERDICT_UPDATE
+                                                                       : SLW_VERDICT_UP_TO_DATE;
+}
+
 static gboolean
 run (SlwCli *cli, GError **error)
 {
@@ -132,6 +145,7 @@ run (SlwCli *cli, GError **error)
   if (summary == NULL || (summary->measurable && !measure (cli, transaction, &summary, error)))
     return FALSE;
 
+  summary->verdict = get_verdict (summary);
   set_result (cli, summary);
   print_verdict (cli, summary);
   if (summary->files > 0)

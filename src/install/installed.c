@@ -35,6 +35,9 @@ load (SlwInstalled *installed, SlwGame *game, const SlwInstallDir *dir, GError *
   ledger = slw_ledger_load (dir, game, error);
   if (ledger == NULL)
     return FALSE;
+  if (ledger->damaged)
+    return slw_fail (error, SLW_ERROR_NOT_INSTALLED,
+                     _("The record of the install in “%s” is damaged. Repair the game."), dir->path);
   if (ledger->release == NULL)
     return slw_fail_not_installed (game, dir->path, error);
 

@@ -69,3 +69,18 @@ def test_repair_keeps_the_installed_release_during_a_change_of_channel(studio, p
 def test_plain_feed_has_no_channel_to_choose(studio, player):
     studio.publish({"a": b"1"})
     assert "beta" in player.fails("no-release", "update", "--channel", "beta")
+
+
+def test_check_does_not_call_an_unplayable_install_up_to_date(studio, player):
+    studio.configure(Exec="/bin/true")
+    studio.publish({"a": b"1"})
+    player.run("update")
+    studio.configure(Exec="/bin/true --fixed")
+    studio.publish({"a": b"1"}, "--required")
+    assert player.json("check")["state"] == "update"
+    player.run("update")
+    assert player.json("check")["state"] == "up-to-date"
+
+    write_tree(player.dir, {".slipway/ledger": b""})
+    assert player.json("check")["state"] == "install"
+    assert "Repair" in player.fails("not-installed", "launch")
