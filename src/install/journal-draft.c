@@ -54,13 +54,13 @@ is_kept (const SlwScan *scan, guint32 number)
 static gboolean
 is_leaving (const SlwScan *scan, guint32 old_number)
 {
-  guint32 number;
+  guint32 number = slw_scan_find_successor (scan, old_number);
 
-  if (!slw_record_is_ours (&scan->installed->records[old_number]))
-    return FALSE;
+  if (number == SLW_NONE)
+    return slw_scan_is_dropped (scan, old_number);
 
-  number = slw_scan_find_successor (scan, old_number);
-  return number == SLW_NONE || (slw_scan_must_write (scan, number) && !is_kept (scan, number));
+  return slw_record_is_ours (&scan->installed->records[old_number])
+         && slw_scan_must_write (scan, number) && !is_kept (scan, number);
 }
 
 /* Looks again at the files that are leaving. Each is ours to delete if its size and time, or else

@@ -52,15 +52,20 @@ slw_scan_find_successor (const SlwScan *scan, guint32 installed_file)
 }
 
 gboolean
+slw_scan_is_dropped (const SlwScan *scan, guint32 installed_file)
+{
+  const SlwFile *file = slw_release_file (scan->installed->release, installed_file);
+
+  return slw_record_is_ours (&scan->installed->records[installed_file])
+         && slw_scan_find_successor (scan, installed_file) == SLW_NONE
+         && !(slw_file_has_content (file) && slw_globs_match (scan->rules->keep, file->path));
+}
+
+gboolean
 slw_scan_is_obsolete (const SlwScan *scan, guint32 installed_file)
 {
-  const SlwSurvey *installed = scan->installed;
-
-  if (!slw_record_is_ours (&installed->records[installed_file])
-      || installed->states[installed_file] == SLW_STATE_MISSING)
-    return FALSE;
-
-  return slw_scan_find_successor (scan, installed_file) == SLW_NONE;
+  return scan->installed->states[installed_file] != SLW_STATE_MISSING
+         && slw_scan_is_dropped (scan, installed_file);
 }
 
 static void
@@ -160,6 +165,7 @@ slw_scan (const SlwScanRequest *request, SlwProgress *progress, GCancellable *ca
   g_autoptr (SlwScan) scan = g_new0 (SlwScan, 1);
 
   scan->installed = request->installed;
+  scan->rules = request->rules;
   if (scan->installed != NULL)
     scan->successors = slw_release_match_paths (scan->installed->release, release);
   scan->groups = g_hash_table_new (slw_digest_hash, slw_digest_equal);

@@ -27,8 +27,8 @@ typedef struct
   const SlwGame *game;
   const SlwInstallDir *dir;
   const SlwSurvey *installed; /* NULL if nothing is; it must outlive the scan */
+  const SlwRules *rules;      /* the target's; so must they */
   SlwRelease *release;
-  const SlwRules *rules;
   const char *const *components;
   gboolean count_foreign; /* look through the whole folder even if nothing is missing */
   gboolean use_leftovers; /* look into staged files of other releases */
@@ -37,6 +37,7 @@ typedef struct
 typedef struct
 {
   const SlwSurvey *installed;
+  const SlwRules *rules;
   SlwSurvey *target;   /* a file is wanted if its record says installed */
   guint32 *successors; /* by installed file: the target's with its path */
   SlwSurvey *staged;
@@ -67,7 +68,9 @@ guint32 slw_scan_find_group (const SlwScan *scan, const SlwDigest *digest);
 guint32 slw_scan_find_wanted (const SlwScan *scan, const char *path);
 guint32 slw_scan_find_successor (const SlwScan *scan, guint32 installed_file);
 
-/* Whether a file of the installed release is ours, is there, and has no place in the target. */
+/* Whether a file of the installed release is ours, has no place in the target, and is not left to
+ * the player by its Keep. An obsolete one is also still there. */
+gboolean slw_scan_is_dropped (const SlwScan *scan, guint32 installed_file);
 gboolean slw_scan_is_obsolete (const SlwScan *scan, guint32 installed_file);
 
 static inline gboolean

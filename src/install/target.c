@@ -315,6 +315,8 @@ aim_at_nothing (SlwTransaction *self, const char *game_version, GCancellable *ca
   g_autoptr (SlwRelease) empty = slw_release_new ();
 
   empty->game_version = slw_release_keep (empty, game_version);
+  if (self->ledger->release != NULL)
+    empty->rules = slw_release_keep (empty, self->ledger->release->rules);
   return aim_at (self, empty, cancellable, error);
 }
 

@@ -84,3 +84,15 @@ def test_check_does_not_call_an_unplayable_install_up_to_date(studio, player):
     write_tree(player.dir, {".slipway/ledger": b""})
     assert player.json("check")["state"] == "install"
     assert "Repair" in player.fails("not-installed", "launch")
+
+
+@both
+def test_keep_spares_a_file_that_the_release_drops(studio, player):
+    studio.publish({"a": b"1", "cfg/keys": b"default", "cfg/video": b"default"})
+    player.run("update")
+    write_tree(player.dir, {"cfg/keys": b"mine"})
+    studio.configure(Keep="cfg")
+    studio.publish({"a": b"1"})
+    assert player.json("update")["files_removed"] == 0
+    player.run("uninstall")
+    assert read_tree(player.dir) == {"cfg/keys": b"mine", "cfg/video": b"default"}
