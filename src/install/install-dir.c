@@ -198,3 +198,11 @@ slw_find_blocker (SlwCursor *cursor, const char *path)
 
   return NULL;
 }
+
+gboolean
+slw_is_outward_link (SlwCursor *cursor, const char *path)
+{
+  g_autofree char *target = slw_cursor_read_link (cursor, path);
+
+  return target != NULL && !slw_path_check_link (path, target, NULL);
+}

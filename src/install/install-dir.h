@@ -42,3 +42,6 @@ gboolean slw_install_dir_remove (SlwInstallDir *dir, GError **error);
 
 /* The file or link that stands where a folder on the way to @path should be, or NULL. */
 char *slw_find_blocker (SlwCursor *cursor, const char *path);
+
+/* Whether @path is a link that names a place outside the folder. No release has such a one. */
+gboolean slw_is_outward_link (SlwCursor *cursor, const char *path);

@@ -95,6 +95,20 @@ probe (const SlwInstallDir *dir, Abilities *abilities, GError **error)
   return TRUE;
 }
 
+static gboolean
+leads_out (const SlwInstallDir *dir, SlwCursor *cursor, const char *path)
+{
+  g_autofree char *link = g_build_filename (dir->path, path, NULL);
+  g_autofree char *destination = realpath (link, NULL);
+  g_autofree char *root = realpath (dir->path, NULL);
+
+  /* The other drive may not be there now. */
+  if (destination == NULL || root == NULL)
+    return slw_is_outward_link (cursor, path);
+
+  return !g_str_has_prefix (destination, root) || strchr ("/", destination[strlen (root)]) == NULL;
+}
+
 /* A player may have moved a folder to another drive and left a link. Replacing the link would
  * surprise them, and following it would write outside the install. */
 static gboolean
@@ -102,9 +116,6 @@ check_way (const SlwInstallDir *dir, const SlwScan *scan, SlwCursor *cursor, con
            GError **error)
 {
   g_autofree char *blocker = slw_find_blocker (cursor, path);
-  g_autofree char *link = NULL;
-  g_autofree char *destination = NULL;
-  g_autofree char *root = NULL;
   guint32 number = SLW_NONE;
 
   if (blocker == NULL)
@@ -117,17 +128,11 @@ check_way (const SlwInstallDir *dir, const SlwScan *scan, SlwCursor *cursor, con
       && slw_state_has_content (scan->installed->states[number]))
     return TRUE;
 
-  link = g_build_filename (dir->path, blocker, NULL);
-  destination = realpath (link, NULL);
-  root = realpath (dir->path, NULL);
-  if (destination == NULL || root == NULL
-      || (g_str_has_prefix (destination, root) && strchr ("/", destination[strlen (root)]) != NULL))
-    return TRUE;
-
-  return slw_fail (
-      error, SLW_ERROR_UNSAFE_PATH,
-      _("“%s” is a link that leads out of the game’s folder, so “%s” cannot be written"), blocker,
-      path);
+  return !leads_out (dir, cursor, blocker)
+         || slw_fail (
+             error, SLW_ERROR_UNSAFE_PATH,
+             _("“%s” is a link that leads out of the game’s folder, so “%s” cannot be written"),
+             blocker, path);
 }
 
 static gboolean

@@ -90,16 +90,25 @@ judge_mode (const Run *run, guint32 number)
   return (run->marks[number] & MARK_HARD_LINKED) ? SLW_STATE_CHANGED : SLW_STATE_WRONG_MODE;
 }
 
-/* A player may link an empty folder of the game, such as the one for saves, to a folder elsewhere.
- * No release has a link that leads out, so such a one is theirs. */
+/* A player may link an empty folder of the game, such as the one for saves, to a folder elsewhere,
+ * whose drive need not be there now. */
 static gboolean
 is_linked_elsewhere (SlwCursor *cursor, const char *path)
 {
-  g_autofree char *target = slw_cursor_read_link (cursor, path);
   struct stat info;
 
-  return target != NULL && !slw_path_check_link (path, target, NULL)
-         && fstatat (cursor->root, path, &info, 0) == 0 && S_ISDIR (info.st_mode);
+  return slw_is_outward_link (cursor, path)
+         && (fstatat (cursor->root, path, &info, 0) < 0 || S_ISDIR (info.st_mode));
+}
+
+/* What they keep in such a folder is theirs to look after. */
+static gboolean
+is_kept_elsewhere (const SlwRecord *record, SlwCursor *cursor, const char *path)
+{
+  g_autofree char *blocker =
+      record->flags & SLW_RECORD_KEPT ? slw_find_blocker (cursor, path) : NULL;
+
+  return blocker != NULL && is_linked_elsewhere (cursor, blocker);
 }
 
 static SlwState
@@ -157,6 +166,8 @@ stat_file (gsize number, SlwWorkbench *bench, gpointer data, GError **error)
     survey->states[number] = judge_stat (run, number, &info, &bench->cursor);
   else if (errno != ENOENT && errno != ENOTDIR && errno != EINVAL)
     return slw_fail_errno (error, _("Could not read “%s”"), get_path (run, number));
+  else if (is_kept_elsewhere (&survey->records[number], &bench->cursor, get_path (run, number)))
+    survey->states[number] = SLW_STATE_INTACT;
 
   return TRUE;
 }

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from support.studio import Studio
 from support.trees import FOLDER, Link, Program, read_tree, write_tree
 
 both = pytest.mark.formats("native", "version-txt")
@@ -80,3 +81,29 @@ def test_hard_linked_files_get_their_own_modes(studio, player, tmp_path):
     player.run("update")
     assert (player.tree(), player.set_aside()) == ({"a": b"1", "b": b"1"}, [])
     assert (tmp_path / "backup").stat().st_mode & 0o100
+
+
+@both
+def test_keep_file_may_lie_in_a_folder_that_is_linked_elsewhere(studio, player, tmp_path):
+    studio.configure(Keep="config")
+    studio.publish({"a": b"1", "config/keys": b"default"})
+    player.run("update")
+    (player.dir / "config").symlink_to((player.dir / "config").rename(tmp_path / "synced"))
+    studio.publish({"a": b"2", "config/keys": b"new"})
+    player.run("update")
+    player.run("verify")
+    assert read_tree(tmp_path / "synced") == {"keys": b"default"}
+
+
+def test_links_to_an_absent_drive_stay(studio, player, tmp_path):
+    tree = {"a": b"1", "data/big": b"big", "saves": FOLDER}
+    studio.publish(tree)
+    player.run("update")
+    (player.dir / "saves").rmdir()
+    (player.dir / "saves").symlink_to(tmp_path / "card/saves")
+    assert player.json("update")["files"] == 0
+
+    shutil.rmtree(player.dir / "data")
+    (player.dir / "data").symlink_to(tmp_path / "card/data")
+    assert "data" in player.fails("unsafe-path", "update")
+    assert player.set_aside() == []
