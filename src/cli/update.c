@@ -3,19 +3,29 @@
 #include "cli/choice.h"
 #include "core/error.h"
 
-/* Leaves @unpacked NULL if the bundled copy has nothing new. */
+/* Leaves @unpacked NULL if the bundled copy has nothing new, or is damaged. */
 static gboolean
 unpack_bundle (SlwCli *cli, SlwOutcome **unpacked, GError **error)
 {
   g_autoptr (SlwTransaction) local = slw_transaction_new (cli->game, cli->dir, SLW_INTENT_LOCAL);
   g_autoptr (SlwSummary) summary = slw_steps_prepare (cli, local, error);
+  g_autoptr (GError) cause = NULL;
 
   if (summary == NULL)
     return FALSE;
   if (!summary->unattended || summary->verdict == SLW_VERDICT_UP_TO_DATE)
     return TRUE;
-  *unpacked = slw_steps_apply (cli, local, error);
-  return *unpacked != NULL;
+  *unpacked = slw_steps_apply (cli, local, &cause);
+  if (g_error_matches (cause, SLW_ERROR, SLW_ERROR_CORRUPT)
+      || g_error_matches (cause, SLW_ERROR, SLW_ERROR_NOT_FOUND))
+    slw_cli_warn (_("The bundled copy could not be unpacked: %s"), cause->message);
+  else if (cause != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&cause));
+      return FALSE;
+    }
+
+  return TRUE;
 }
 
 static gboolean

@@ -107,3 +107,14 @@ def test_links_to_an_absent_drive_stay(studio, player, tmp_path):
     (player.dir / "data").symlink_to(tmp_path / "card/data")
     assert "data" in player.fails("unsafe-path", "update")
     assert player.set_aside() == []
+
+
+@both
+def test_damaged_bundle_only_means_more_to_download(studio, player):
+    studio.publish({"a": b"1"})
+    bundle = shutil.copytree(studio.site, studio.root / "bundle")
+    studio.configure(Bundled="bundle")
+    for path in [*bundle.glob("packs/*"), *bundle.glob("a")]:
+        path.write_bytes(b"?")
+    assert "bundled" in player.run("update").stderr
+    assert player.tree() == {"a": b"1"}
