@@ -106,6 +106,15 @@ share_a_path (const SlwRelease *a, const SlwRelease *b)
   return FALSE;
 }
 
+static gboolean
+is_intact_file (const SlwSurvey *installed, const char *path)
+{
+  guint32 number = installed != NULL ? slw_release_find (installed->release, path) : SLW_NONE;
+
+  return number != SLW_NONE && slw_record_is_ours (&installed->records[number])
+         && slw_state_has_content (installed->states[number]);
+}
+
 /* Returns the release that the manifest in the folder describes, unless it is the ledger's. */
 static SlwRelease *
 read_saved_manifest (SlwScan *scan, const SlwScanRequest *request)
@@ -125,6 +134,13 @@ read_saved_manifest (SlwScan *scan, const SlwScanRequest *request)
   if (saved == NULL)
     {
       scan->manifest = errno == ENOENT ? SLW_MANIFEST_ABSENT : SLW_MANIFEST_FOREIGN;
+      return NULL;
+    }
+
+  /* After a change of format, one of the game's own files may have the name. */
+  if (is_intact_file (scan->installed, release->manifest_name))
+    {
+      scan->manifest = SLW_MANIFEST_OUTDATED;
       return NULL;
     }
 

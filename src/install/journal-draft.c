@@ -142,6 +142,7 @@ clear_manifests (Draft *draft)
   const char *name = scan->target->release->manifest_name;
   g_autoptr (GBytes) saved = NULL;
   struct stat info;
+  guint32 number;
 
   if (draft->request->replace_manifest && slw_cursor_stat (&draft->cursor, name, &info))
     move_out (draft, name, scan->manifest == SLW_MANIFEST_OUTDATED ? &info : NULL);
@@ -149,9 +150,10 @@ clear_manifests (Draft *draft)
   if (old == NULL || old->manifest_name == NULL || g_strcmp0 (old->manifest_name, name) == 0)
     return;
 
+  number = slw_scan_find_wanted (scan, old->manifest_name);
   saved = slw_folder_read (draft->request->dir->root, old->manifest_name, SLW_MAX_MANIFEST_SIZE);
   if (saved != NULL && slw_cursor_stat (&draft->cursor, old->manifest_name, &info)
-      && slw_scan_find_wanted (scan, old->manifest_name) == SLW_NONE)
+      && (number == SLW_NONE || slw_scan_must_write (scan, number)))
     move_out (draft, old->manifest_name, g_bytes_equal (saved, old->manifest) ? &info : NULL);
 }
 

@@ -118,3 +118,15 @@ def test_damaged_bundle_only_means_more_to_download(studio, player):
         path.write_bytes(b"?")
     assert "bundled" in player.run("update").stderr
     assert player.tree() == {"a": b"1"}
+
+
+def test_manifest_and_a_file_of_its_name_take_turns(slipway, studio, player, tmp_path):
+    plain = Studio(slipway, tmp_path / "old", tmp_path / "old-site", "file:///", "version-txt")
+    plain.configure(Feed=plain.site / "version.txt")
+    plain.publish({"a": b"1"})
+    manifest = (plain.site / "version.txt").read_bytes()
+    for content in (b"2.0", manifest):
+        studio.publish({"a": b"1", "version.txt": content})
+        for feed, expected in [(plain, manifest), (studio, content), (plain, manifest)]:
+            slipway("update", "--game", feed.game, "--dir", player.dir)
+            assert read_tree(player.dir) == {"a": b"1", "version.txt": expected}
