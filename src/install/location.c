@@ -5,14 +5,14 @@
 
 #include "core/error.h"
 #include "core/folder.h"
+#include "core/path.h"
 
 #define FORMAT 1
 #define GROUP "Location"
-
-/* Paths are kept as file: URIs, because a key file holds only UTF-8. */
 #define KEY_CHOSEN "Chosen"
-#define KEY_INSTALL "Install"
-#define KEY_DRIVE "Drive"
+
+/* Each install's mount point, under a digest of the install's real path. */
+#define DRIVES_GROUP "Drives"
 
 static char *
 dup_record_path (const SlwGame *game)
@@ -47,35 +47,65 @@ save_record (const SlwGame *game, GKeyFile *record, GError **error)
   return g_key_file_save_to_file (record, path, error);
 }
 
+/* Paths are kept as file: URIs, because a key file holds only UTF-8. */
 static char *
-get_path (GKeyFile *record, const char *key)
+get_path (GKeyFile *record, const char *group, const char *key)
 {
-  g_autofree char *uri = g_key_file_get_string (record, GROUP, key, NULL);
+  g_autofree char *uri = g_key_file_get_string (record, group, key, NULL);
 
   return uri != NULL ? g_filename_from_uri (uri, NULL, NULL) : NULL;
 }
 
 /* Returns whether that changed the record. */
 static gboolean
-set_path (GKeyFile *record, const char *key, const char *path)
+set_path (GKeyFile *record, const char *group, const char *key, const char *path)
 {
-  g_autofree char *old = get_path (record, key);
+  g_autofree char *old = get_path (record, group, key);
   g_autofree char *uri = path != NULL ? g_filename_to_uri (path, NULL, NULL) : NULL;
 
   if (uri != NULL)
-    g_key_file_set_string (record, GROUP, key, uri);
+    g_key_file_set_string (record, group, key, uri);
   else
-    g_key_file_remove_key (record, GROUP, key, NULL);
+    g_key_file_remove_key (record, group, key, NULL);
   return g_strcmp0 (old, path) != 0;
 }
 
-/* The mount point that @path lies under, or would if it existed; NULL for the root. */
+/* Follows the links in as much of @path as exists. */
+static char *
+dup_real_path (const char *path, GError **error)
+{
+  char *real = realpath (path, NULL);
+  g_autofree char *target = NULL;
+  g_autofree char *parent = NULL;
+  g_autofree char *real_parent = NULL;
+
+  if (real != NULL)
+    return real;
+
+  target = g_file_read_link (path, NULL);
+  if (target != NULL)
+    {
+      slw_fail (error, SLW_ERROR_UNAVAILABLE,
+                _("%s is a link to %s, which is not there. Its drive may not be connected."), path,
+                target);
+      return NULL;
+    }
+
+  parent = g_path_get_dirname (path);
+  if (g_str_equal (parent, path))
+    return g_steal_pointer (&parent);
+
+  real_parent = dup_real_path (parent, error);
+  return real_parent != NULL ? g_build_filename (real_parent, slw_path_name (path), NULL) : NULL;
+}
+
+/* The mount point that a real @path lies under, or would if it existed; NULL for the root. */
 static char *
 find_drive (const char *path)
 {
   g_autofree char *at = g_strdup (path);
 
-  while (!g_str_equal (at, "/") && g_path_is_absolute (at))
+  while (at != NULL && !g_str_equal (at, "/") && g_path_is_absolute (at))
     {
       g_autofree char *parent = g_path_get_dirname (at);
       struct stat inner, outer;
@@ -94,20 +124,31 @@ is_below (const char *path, const char *folder)
   return path != NULL && g_str_has_prefix (path, folder) && path[strlen (folder)] == '/';
 }
 
+static char *
+dup_drive_key (const char *real_dir)
+{
+  return g_compute_checksum_for_string (G_CHECKSUM_SHA256, real_dir, -1);
+}
+
+/* The record's own drive is left out: it is there whenever the record is, wherever it is mounted. */
 static gboolean
 set_drive (GKeyFile *record, const char *dir)
 {
-  g_autofree char *drive = dir != NULL ? find_drive (dir) : NULL;
-  gboolean moved = set_path (record, KEY_INSTALL, dir);
+  g_autofree char *real = dir != NULL ? dup_real_path (dir, NULL) : NULL;
+  g_autofree char *key = real != NULL ? dup_drive_key (real) : NULL;
+  g_autofree char *drive = find_drive (real);
+  g_autofree char *config = dup_real_path (g_get_user_config_dir (), NULL);
+  g_autofree char *own_drive = find_drive (config);
 
-  return set_path (record, KEY_DRIVE, drive) || moved;
+  return key != NULL
+         && set_path (record, DRIVES_GROUP, key, g_strcmp0 (drive, own_drive) != 0 ? drive : NULL);
 }
 
 char *
 slw_location_dup_dir (const SlwGame *game)
 {
   g_autoptr (GKeyFile) record = load_record (game);
-  char *chosen = get_path (record, KEY_CHOSEN);
+  char *chosen = get_path (record, GROUP, KEY_CHOSEN);
 
   if (chosen != NULL)
     return chosen;
@@ -122,7 +163,7 @@ slw_location_choose_dir (const SlwGame *game, const char *dir, GError **error)
   g_autoptr (GKeyFile) record = load_record (game);
   g_autofree char *absolute = dir != NULL ? g_canonicalize_filename (dir, NULL) : NULL;
 
-  set_path (record, KEY_CHOSEN, absolute);
+  set_path (record, GROUP, KEY_CHOSEN, absolute);
   set_drive (record, absolute);
   return save_record (game, record, error);
 }
@@ -150,20 +191,28 @@ is_on_absent_medium (const char *dir, const char *drive)
   return FALSE;
 }
 
+static gboolean
+drive_is_absent (const SlwGame *game, const char *real_dir)
+{
+  g_autoptr (GKeyFile) record = load_record (game);
+  g_autofree char *key = dup_drive_key (real_dir);
+  g_autofree char *known = get_path (record, DRIVES_GROUP, key);
+  g_autofree char *drive = find_drive (real_dir);
+
+  if (known == NULL || g_strcmp0 (drive, known) == 0 || is_below (drive, known))
+    return is_on_absent_medium (real_dir, drive);
+
+  /* A folder below the mount point can be there only if the player has made it anew. */
+  return g_str_equal (real_dir, known) || !g_file_test (real_dir, G_FILE_TEST_IS_DIR);
+}
+
 gboolean
 slw_location_check_drive (const SlwGame *game, const char *dir, GError **error)
 {
-  g_autoptr (GKeyFile) record = load_record (game);
-  g_autofree char *install = get_path (record, KEY_INSTALL);
-  g_autofree char *known = g_strcmp0 (install, dir) == 0 ? get_path (record, KEY_DRIVE) : NULL;
-  g_autofree char *drive = find_drive (dir);
-  gboolean is_gone = known != NULL && g_strcmp0 (drive, known) != 0 && !is_below (drive, known);
+  g_autofree char *real = dup_real_path (dir, error);
 
-  /* A folder below the mount point can be there only if the player has made it anew. */
-  if (is_gone && !g_str_equal (dir, known) && g_file_test (dir, G_FILE_TEST_IS_DIR))
-    return TRUE;
-  if (is_gone || is_on_absent_medium (dir, drive))
-    return slw_fail (error, SLW_ERROR_UNAVAILABLE, _("The drive that holds %s is not connected."),
-                     dir);
-  return TRUE;
+  return real != NULL
+         && (!drive_is_absent (game, real)
+             || slw_fail (error, SLW_ERROR_UNAVAILABLE,
+                          _("The drive that holds %s is not connected."), dir));
 }

@@ -197,6 +197,37 @@ def test_absent_drive_is_unavailable(studio, player, drives, game, tmp_path):
     player.run("update")
 
 
+def test_another_install_does_not_hide_an_absent_drive(studio, player, drives, game):
+    studio.publish(game)
+    on_card = player.at(drives.tmpfs() / "game")
+    on_card.run("update")
+    player.run("update")
+    drives.unmount(on_card.dir.parent)
+    on_card.fails("unavailable", "update")
+
+
+def test_install_folder_that_is_a_link_to_another_drive(studio, player, drives, game):
+    studio.publish(game)
+    card = drives.tmpfs()
+    player.dir.symlink_to(write_tree(card / "game", {}))
+    player.run("update")
+    drives.unmount(card)
+    assert str(card) in player.fails("unavailable", "update")
+    player.dir.unlink()
+    player.run("update")
+
+
+def test_home_folder_that_has_moved_to_another_drive(studio, player, drives, game, home, tmp_path):
+    studio.publish(game)
+    player = player.at(drives.tmpfs(point=home) / "game")
+    player.run("update")
+    player.run("uninstall")
+    shutil.copytree(home, tmp_path / "backup")
+    drives.unmount(home)
+    shutil.copytree(tmp_path / "backup", home, dirs_exist_ok=True)
+    player.run("update")
+
+
 def test_absent_card_that_was_never_seen(studio, player, drives, game):
     drives.tmpfs(point=Path("/run"))
     studio.publish(game)
