@@ -160,12 +160,18 @@ slw_install_dir_lock_out_game (SlwInstallDir *dir, SlwFd *fd, GError **error)
                    _("The game is running. Its files can be changed once it has ended."));
 }
 
-gboolean
-slw_install_dir_needs_fsync (const SlwInstallDir *dir)
+guint32
+slw_install_dir_get_filesystem (const SlwInstallDir *dir)
 {
   struct statfs filesystem;
 
-  return fstatfs (dir->root, &filesystem) == 0 && filesystem.f_type == FUSE_SUPER_MAGIC;
+  return fstatfs (dir->root, &filesystem) == 0 ? (guint32) filesystem.f_type : 0;
+}
+
+gboolean
+slw_install_dir_needs_fsync (const SlwInstallDir *dir)
+{
+  return slw_install_dir_get_filesystem (dir) == FUSE_SUPER_MAGIC;
 }
 
 gboolean

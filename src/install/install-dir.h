@@ -30,6 +30,9 @@ void slw_install_dir_unlock (SlwInstallDir *dir);
 gboolean slw_install_dir_lock_for_game (SlwInstallDir *dir, SlwFd *fd, GError **error);
 gboolean slw_install_dir_lock_out_game (SlwInstallDir *dir, SlwFd *fd, GError **error);
 
+/* The type of its filesystem, as statfs() gives it, or 0. */
+guint32 slw_install_dir_get_filesystem (const SlwInstallDir *dir);
+
 /* Whether flushing the filesystem as a whole does nothing, as on FUSE, so that each file must be
  * flushed by itself. */
 gboolean slw_install_dir_needs_fsync (const SlwInstallDir *dir);

@@ -153,6 +153,7 @@ write_details (const SlwLedger *ledger)
     g_variant_dict_insert (&details, "declined-components", "^as", ledger->choice.declined);
   g_variant_dict_insert (&details, "components", "^as", ledger->components);
   g_variant_dict_insert (&details, "ignore-modes", "b", ledger->ignore_modes);
+  g_variant_dict_insert (&details, "filesystem", "u", ledger->filesystem);
   g_variant_dict_insert (&details, "below-minimum", "b", ledger->below_minimum);
 
   return g_variant_dict_end (&details);
@@ -183,6 +184,7 @@ read_details (SlwLedger *ledger, GVariant *details)
   g_variant_lookup (details, "chosen-components", "^as", &ledger->choice.components);
   g_variant_lookup (details, "declined-components", "^as", &ledger->choice.declined);
   g_variant_lookup (details, "ignore-modes", "b", &ledger->ignore_modes);
+  g_variant_lookup (details, "filesystem", "u", &ledger->filesystem);
   g_variant_lookup (details, "below-minimum", "b", &ledger->below_minimum);
 }
 
@@ -325,6 +327,8 @@ load_or_blank (const SlwInstallDir *dir, GError **error)
       ledger = slw_ledger_new ();
       ledger->damaged = TRUE;
     }
+  else if (ledger->filesystem != slw_install_dir_get_filesystem (dir))
+    ledger->ignore_modes = FALSE;
 
   return ledger;
 }

@@ -72,6 +72,7 @@ slw_transaction_dup_next_ledger (const SlwTransaction *self)
   g_strfreev (next->components);
   next->components = g_strdupv (self->components);
   next->ignore_modes = self->ignore_modes;
+  next->filesystem = slw_install_dir_get_filesystem (self->dir);
   next->below_minimum =
       target_is_installed (self)
       && (self->offer != NULL ? self->offer->below_minimum : self->ledger->below_minimum);

@@ -276,6 +276,16 @@ def test_exfat(studio, player, card, game, tmp_path):
     assert player.json("repair")["files"] == 0
 
 
+@both
+def test_modes_count_again_once_the_install_has_left_exfat(studio, player, card, game):
+    on_card = player.at(card() / "game")
+    studio.publish(game)
+    on_card.run("update")
+    shutil.copytree(on_card.dir, player.dir, copy_function=shutil.copyfile)
+    assert player.json("repair")["download_bytes"] == 0
+    assert player.tree() == game
+
+
 @pytest.mark.parametrize(
     "extra",
     [{"link": Link("game")}, {"what?": b"1"}, {"b": b"1", "B": b"2"}],
