@@ -4,17 +4,6 @@
 
 #include "cli/bar.h"
 
-SlwSummary *
-slw_steps_prepare (SlwCli *cli, SlwTransaction *transaction, GError **error)
-{
-  g_autoptr (SlwBar) bar G_GNUC_UNUSED = slw_bar_start (slw_transaction_get_progress (transaction));
-  g_autoptr (SlwThrottle) throttle = slw_throttle_new ();
-
-  slw_throttle_set_rate (throttle, cli->rate);
-  slw_transaction_set_throttle (transaction, throttle);
-  return slw_transaction_prepare (transaction, cli->cancellable, error);
-}
-
 static void
 tell_set_aside (SlwCli *cli, const SlwOutcome *outcome)
 {
@@ -28,6 +17,20 @@ tell_set_aside (SlwCli *cli, const SlwOutcome *outcome)
                  count, outcome->set_aside_dir);
   slw_steps_list (cli, "set_aside", outcome->set_aside);
   json_object_set_string_member (cli->result, "set_aside_dir", outcome->set_aside_dir);
+}
+
+SlwSummary *
+slw_steps_prepare (SlwCli *cli, SlwTransaction *transaction, GError **error)
+{
+  g_autoptr (SlwBar) bar G_GNUC_UNUSED = slw_bar_start (slw_transaction_get_progress (transaction));
+  g_autoptr (SlwThrottle) throttle = slw_throttle_new ();
+  SlwSummary *summary;
+
+  slw_throttle_set_rate (throttle, cli->rate);
+  slw_transaction_set_throttle (transaction, throttle);
+  summary = slw_transaction_prepare (transaction, cli->cancellable, error);
+  tell_set_aside (cli, slw_transaction_get_recovery (transaction));
+  return summary;
 }
 
 SlwOutcome *

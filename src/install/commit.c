@@ -135,10 +135,11 @@ tidy (Commit *commit, SlwOutcome *outcome)
   for (guint i = 0; i < set_aside->len; i++)
     g_info ("Set %s aside in %s", (const char *) set_aside->pdata[i], folder);
 
-  if (outcome != NULL && set_aside->len > 0)
+  if (set_aside->len > 0)
     {
       g_strfreev (outcome->set_aside);
       outcome->set_aside = (GStrv) g_ptr_array_steal (set_aside, NULL);
+      g_free (outcome->set_aside_dir);
       outcome->set_aside_dir = g_steal_pointer (&folder);
     }
 }
@@ -242,7 +243,7 @@ abandon (const SlwInstallDir *dir, Phase phase, GError **error)
 }
 
 static gboolean
-recover_locked (SlwInstallDir *dir, SlwProgress *progress, GError **error)
+recover_locked (SlwInstallDir *dir, SlwOutcome *outcome, SlwProgress *progress, GError **error)
 {
   Phase phase = find_phase (dir);
   g_auto (SlwFd) game_lock = -1;
@@ -269,7 +270,7 @@ recover_locked (SlwInstallDir *dir, SlwProgress *progress, GError **error)
     return abandon (dir, phase, error);
 
   g_info ("Resuming an interrupted commit from %s", journal_names[phase]);
-  if (!run (dir, journal, phase, NULL, progress, &refusal, error))
+  if (!run (dir, journal, phase, outcome, progress, &refusal, error))
     return FALSE;
 
   if (refusal != NULL)
@@ -278,7 +279,7 @@ recover_locked (SlwInstallDir *dir, SlwProgress *progress, GError **error)
 }
 
 gboolean
-slw_commit_recover (SlwInstallDir *dir, SlwProgress *progress, GError **error)
+slw_commit_recover (SlwInstallDir *dir, SlwOutcome *outcome, SlwProgress *progress, GError **error)
 {
   g_autoptr (GError) failure = NULL;
 
@@ -286,10 +287,10 @@ slw_commit_recover (SlwInstallDir *dir, SlwProgress *progress, GError **error)
     return TRUE;
 
   if (dir->lock >= 0)
-    recover_locked (dir, progress, &failure);
+    recover_locked (dir, outcome, progress, &failure);
   else if (slw_install_dir_lock (dir, NULL, &failure))
     {
-      recover_locked (dir, progress, &failure);
+      recover_locked (dir, outcome, progress, &failure);
       slw_install_dir_unlock (dir);
     }
 

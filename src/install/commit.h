@@ -26,5 +26,7 @@ gboolean slw_commit_is_half_done (const SlwInstallDir *dir);
 gboolean slw_commit_check_tidy (const SlwInstallDir *dir, GError **error);
 
 /* Finishes or undoes an interrupted commit, if there is one, taking the locks that the caller
- * lacks. It fails only if the folder holds no whole release afterwards. */
-gboolean slw_commit_recover (SlwInstallDir *dir, SlwProgress *progress, GError **error);
+ * lacks. It fails only if the folder holds no whole release afterwards. @outcome is as for
+ * slw_commit(). */
+gboolean slw_commit_recover (SlwInstallDir *dir, SlwOutcome *outcome, SlwProgress *progress,
+                             GError **error);

@@ -63,7 +63,7 @@ load_ledger (SlwTransaction *self, GError **error)
   g_clear_pointer (&self->ledger, slw_ledger_free);
   g_clear_pointer (&self->offer, slw_offer_free);
 
-  if (!slw_commit_recover (self->dir, self->progress, error))
+  if (!slw_commit_recover (self->dir, self->recovery, self->progress, error))
     return FALSE;
 
   self->ledger = slw_ledger_load (self->dir, self->game, error);

@@ -41,6 +41,7 @@ struct SlwTransaction
   gboolean measured;
 
   /* What has been done. */
+  SlwOutcome *recovery; /* only what it set aside */
   gboolean staged;
   gboolean ignore_modes;
   guint64 downloaded;

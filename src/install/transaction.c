@@ -11,6 +11,8 @@ slw_transaction_new (SlwGame *game, const char *dir, SlwIntent intent)
   self->intent = intent;
   self->deep = intent == SLW_INTENT_REPAIR || intent == SLW_INTENT_VERIFY;
   self->progress = slw_progress_new ();
+  self->recovery = g_new0 (SlwOutcome, 1);
+  self->recovery->set_aside = g_new0 (char *, 1);
   self->failed_files = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
   return self;
@@ -39,6 +41,7 @@ slw_transaction_free (SlwTransaction *transaction)
   g_clear_pointer (&self->target, slw_release_unref);
   g_clear_pointer (&self->rules, slw_rules_unref);
   g_clear_pointer (&self->throttle, slw_throttle_unref);
+  slw_outcome_free (self->recovery);
   g_ptr_array_unref (self->failed_files);
   g_strfreev (self->components);
   slw_choice_clear (&self->choice);
@@ -80,6 +83,12 @@ const char *const *
 slw_transaction_get_failed_files (SlwTransaction *transaction)
 {
   return (const char *const *) transaction->failed_files->pdata;
+}
+
+const SlwOutcome *
+slw_transaction_get_recovery (SlwTransaction *transaction)
+{
+  return transaction->recovery;
 }
 
 /* Ends a step that failed. Returns FALSE. */

@@ -75,3 +75,7 @@ SlwOutcome *slw_transaction_commit (SlwTransaction *transaction, gboolean wait_f
 
 /* After a failed stage: the paths of the files that could not be fetched. Never NULL. */
 const char *const *slw_transaction_get_failed_files (SlwTransaction *transaction);
+
+/* After prepare, even a failed one: what was set aside as it finished an interrupted commit. The
+ * outcome's other members are empty. */
+const SlwOutcome *slw_transaction_get_recovery (SlwTransaction *transaction);

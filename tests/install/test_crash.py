@@ -112,6 +112,11 @@ def test_error_at_every_step(upgrade, code):
     assert went_back >= len(NEW)
 
 
+def test_recovery_reports_what_it_sets_aside(upgrade):
+    player, _ = upgrade.interrupt(kill=moves(upgrade.steps)[-1])
+    assert player.json("update")["set_aside"] == list(EDIT)
+
+
 def test_kill_while_going_back(upgrade):
     last_move = moves(upgrade.steps)[-1]
     for number in range(last_move + 1, last_move + 500):
