@@ -167,7 +167,7 @@ slw_choice_prepare (SlwCli *cli, gboolean keeps, SlwTransaction **transaction, G
     }
   if (summary->notice != NULL)
     slw_cli_warn ("%s", summary->notice);
-  if (summary->choice.version != NULL && summary->notice == NULL && (keeps || version == NULL))
+  if (summary->choice.version != NULL && (keeps || version == NULL))
     slw_cli_print (cli, _("Staying on version %s. “slipway update --version latest” ends that."),
                    summary->choice.version);
   return g_steal_pointer (&summary);

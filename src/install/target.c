@@ -186,7 +186,7 @@ ask_site (SlwTransaction *self, GCancellable *cancellable, GError **error)
   return offer;
 }
 
-/* A version that the player names now must exist. One that they chose earlier gives way. */
+/* A version that the player names now must exist. One that they chose earlier is given up. */
 static gboolean
 check_version (SlwTransaction *self, GError **error)
 {
@@ -210,6 +210,7 @@ check_version (SlwTransaction *self, GError **error)
   if (g_strcmp0 (chosen, self->ledger->choice.version) == 0)
     {
       set_notice (self, g_strdup_printf (_("Version %s is no longer offered."), chosen));
+      g_clear_pointer (&self->choice.version, g_free);
       return TRUE;
     }
 

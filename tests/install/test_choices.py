@@ -96,3 +96,14 @@ def test_keep_spares_a_file_that_the_release_drops(studio, player):
     assert player.json("update")["files_removed"] == 0
     player.run("uninstall")
     assert read_tree(player.dir) == {"cfg/keys": b"mine", "cfg/video": b"default"}
+
+
+def test_withdrawal_ends_the_stay_on_a_version(slipway, studio, player):
+    site = ["--game", studio.game, "--key", studio.key, studio.site]
+    studio.publish({"a": b"1"})
+    studio.publish({"a": b"2"})
+    player.run("update", "--version", "1")
+    slipway("withdraw", *site, "1")
+    assert "no longer offered" in player.run("update").stderr
+    assert player.run("update").stderr == ""
+    assert "version latest" in player.run("report").stdout
