@@ -4,7 +4,6 @@
 #include "core/path.h"
 #include "install/commit.h"
 #include "install/journal-draft.h"
-#include "install/location.h"
 #include "install/preflight.h"
 #include "install/staging-area.h"
 #include "install/transaction-private.h"
@@ -165,20 +164,17 @@ gboolean
 slw_transaction_run_commit (SlwTransaction *self, gboolean wait_for_game, SlwOutcome *outcome,
                             GCancellable *cancellable, GError **error)
 {
-  gboolean locked = self->dir->lock >= 0;
   g_autofree char *repair = NULL;
 
   fill_outcome (self, outcome);
   if (self->intent == SLW_INTENT_REPAIR)
     repair = describe_repair (self, outcome);
-  if (locked && !change_disk (self, wait_for_game, outcome, cancellable, error))
+  if (self->dir->lock >= 0 && !change_disk (self, wait_for_game, outcome, cancellable, error))
     return FALSE;
 
   if (self->intent == SLW_INTENT_UNINSTALL)
     return slw_commit_check_tidy (self->dir, error) && slw_install_dir_remove (self->dir, error);
 
-  if (locked)
-    slw_location_note_drive (self->game, self->path);
   if (repair != NULL)
     slw_log_repair (self->game, repair);
   return TRUE;

@@ -1,6 +1,7 @@
 /* A transaction's stage step: the lock, the checks, and another plan when one fails. */
 #include "core/error.h"
 #include "install/installed.h"
+#include "install/location.h"
 #include "install/preflight.h"
 #include "install/stage.h"
 #include "install/transaction-private.h"
@@ -208,6 +209,7 @@ stage_until_done (SlwTransaction *self, GCancellable *cancellable, GError **erro
 {
   SlwDigest summarized = self->target->id;
 
+  slw_location_note_drive (self->game, self->path);
   for (guint n = 1;; n++)
     {
       g_autoptr (GPtrArray) failed = g_ptr_array_new ();

@@ -206,6 +206,15 @@ def test_another_install_does_not_hide_an_absent_drive(studio, player, drives, g
     on_card.fails("unavailable", "update")
 
 
+def test_drive_is_known_from_the_first_download_on(studio, player, drives, game):
+    studio.publish(game)
+    shutil.rmtree(studio.site / "packs")
+    player = player.at(drives.tmpfs() / "game")
+    player.fails("not-found", "update")
+    drives.unmount(player.dir.parent)
+    player.fails("unavailable", "update")
+
+
 def test_install_folder_that_is_a_link_to_another_drive(studio, player, drives, game):
     studio.publish(game)
     card = drives.tmpfs()
