@@ -43,9 +43,16 @@ open_folders (SlwInstallDir *dir, gboolean create)
   return dir->stage >= 0 || (!create && errno == ENOENT);
 }
 
+/* A copy from a disc or a backup may have made every file read-only, in folders that are not. */
 static int
 open_lock (const SlwInstallDir *dir, const char *name, int flags)
 {
+  struct stat info;
+
+  if ((flags & O_RDWR) && faccessat (dir->state, ".", W_OK, 0) == 0
+      && fstatat (dir->state, name, &info, AT_SYMLINK_NOFOLLOW) == 0 && !(info.st_mode & S_IWUSR))
+    fchmodat (dir->state, name, (info.st_mode & 0666) | S_IWUSR, 0);
+
   return openat (dir->state, name, flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
 }
 

@@ -175,6 +175,18 @@ def test_unreadable_file_is_repaired(studio, player, game):
 
 
 @both
+def test_install_whose_files_are_all_read_only(studio, player, game):
+    player = as_user(player)
+    studio.publish(game)
+    player.run("update")
+    for path in player.dir.rglob("*"):
+        if path.is_file():
+            path.chmod(path.stat().st_mode & 0o555)
+    studio.publish(game | {"data/a": b"2"})
+    player.run("update")
+    assert (player.tree(), player.set_aside()) == (game | {"data/a": b"2"}, [])
+
+
 def test_absent_drive_is_unavailable(studio, player, drives, game, tmp_path):
     card, point = tmp_path / "card", tmp_path / "mnt"
     drives.tmpfs(point=card)
