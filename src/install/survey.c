@@ -118,7 +118,7 @@ judge_stat (Run *run, guint32 number, const struct stat *info, SlwCursor *cursor
   SlwRecord *record = &run->survey->records[number];
   g_autofree char *target = NULL;
 
-  if (record->flags & SLW_RECORD_KEPT)
+  if ((record->flags & SLW_RECORD_KEPT) && !S_ISDIR (info->st_mode))
     return SLW_STATE_INTACT;
   if (file->type == SLW_FILE_FOLDER)
     return S_ISDIR (info->st_mode) || is_linked_elsewhere (cursor, file->path) ? SLW_STATE_INTACT

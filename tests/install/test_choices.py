@@ -107,3 +107,13 @@ def test_withdrawal_ends_the_stay_on_a_version(slipway, studio, player):
     assert "no longer offered" in player.run("update").stderr
     assert player.run("update").stderr == ""
     assert "version latest" in player.run("report").stdout
+
+
+@both
+def test_folder_becomes_a_keep_file(studio, player):
+    studio.publish({"config/keys": b"1"})
+    player.run("update")
+    studio.configure(Keep="config")
+    studio.publish({"config": b"2"})
+    player.run("update")
+    assert (player.tree() | dict(player.set_aside())) == {"config": b"2", "config/keys": b"1"}
