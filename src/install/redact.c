@@ -11,8 +11,11 @@
 /* Signed URLs carry tokens in the path too, so of a path only a short file name stays. */
 #define URL_FOLDERS "(https?://[^/\\s]+)/" URL_PART "*/"
 #define URL_ODD_NAME "(https?://[^/\\s]+/(?:…/)?+)(?![\\w%+.-]{1,48}\\.\\w{1,6}\\b)[\\w%+=.~-]+"
+#define SECRET_NAME "(?:token|password|passwd|secret|ticket|api[_-]?key)"
+/* As a setting, as an option of a command, and as HTTP's credentials. */
 #define LABELLED_SECRET \
-  "((?:token|password|passwd|secret|ticket|api[_-]?key)\"?\\s*[=:]\\s*\"?|Bearer\\s+)[^\\s\"&]+"
+  "(" SECRET_NAME "[\"']?\\s*[=:]\\s*\"?|(?<!\\S)-[\\w-]*" SECRET_NAME " +\"?" \
+  "|Bearer\\s+|Authorization\\W+Basic\\s+)[^\\s\"&]+"
 
 static void
 replace (char **text, const char *pattern, const char *replacement)

@@ -47,6 +47,7 @@ def test_redaction(studio, player, server, tmp_path):
         "GET https://me:s3cret@api.example/v1/s3cret/level.pak?sig=s3cret#s3cret",
         "GET https://api.example/login/s3cret",
         'token=s3cret {"password": "s3cret"} Authorization: Bearer s3cret',
+        "{'token': 's3cret'} --accessToken s3cret -password s3cret Authorization: Basic s3cret",
     ]
     studio.configure(Exec="/bin/cat output")
     studio.publish({"output": "\n".join(output).encode()})
