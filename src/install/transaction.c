@@ -97,8 +97,7 @@ give_up (SlwTransaction *self, GError *failure, GError **error)
 {
   if (self->dir != NULL)
     slw_install_dir_unlock (self->dir);
-  if (!g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    slw_log_error (self->game, failure);
+  slw_log_error (self->game, failure);
 
   g_propagate_error (error, failure);
   return FALSE;
