@@ -70,7 +70,8 @@ is_on_disk (const SlwTransaction *self, const SlwComponent *component, GStrv sel
   return balance > 0;
 }
 
-/* With no ledger, the folder tells what was chosen. Left out, those files would never be updated. */
+/* With no ledger, the folder tells what was chosen. Left out, those files would never be updated.
+ */
 static void
 recover_choice (SlwTransaction *self)
 {

@@ -37,7 +37,8 @@ load (SlwInstalled *installed, SlwGame *game, const SlwInstallDir *dir, GError *
     return FALSE;
   if (ledger->damaged)
     return slw_fail (error, SLW_ERROR_NOT_INSTALLED,
-                     _("The record of the install in “%s” is damaged. Repair the game."), dir->path);
+                     _("The record of the install in “%s” is damaged. Repair the game."),
+                     dir->path);
   if (ledger->release == NULL)
     return slw_fail_not_installed (game, dir->path, error);
 

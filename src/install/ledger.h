@@ -47,7 +47,7 @@ typedef struct
   guint64 *quick;        /* one for each of its pieces */
   GStrv components;      /* the installed ones */
   gboolean ignore_modes; /* the filesystem does not store them */
-  guint32 filesystem;    /* its type: on another, the install has been moved and modes count again */
+  guint32 filesystem; /* its type: on another, the install has been moved and modes count again */
 
   char *game_id; /* NULL if there was no game file */
   SlwChoice choice;

@@ -130,7 +130,8 @@ dup_drive_key (const char *real_dir)
   return g_compute_checksum_for_string (G_CHECKSUM_SHA256, real_dir, -1);
 }
 
-/* The record's own drive is left out: it is there whenever the record is, wherever it is mounted. */
+/* The record's own drive is left out: it is there whenever the record is, wherever it is mounted.
+ */
 static gboolean
 set_drive (GKeyFile *record, const char *dir)
 {

@@ -13,7 +13,7 @@
 #define URL_ODD_NAME "(https?://[^/\\s]+/(?:…/)?+)(?![\\w%+.-]{1,48}\\.\\w{1,6}\\b)[\\w%+=.~-]+"
 #define SECRET_NAME "(?:token|password|passwd|secret|ticket|api[_-]?key)"
 /* As a setting, as an option of a command, and as HTTP's credentials. */
-#define LABELLED_SECRET \
+#define LABELLED_SECRET                                                        \
   "(" SECRET_NAME "[\"']?\\s*[=:]\\s*\"?|(?<!\\S)-[\\w-]*" SECRET_NAME " +\"?" \
   "|Bearer\\s+|Authorization\\W+Basic\\s+)[^\\s\"&]+"
 

@@ -191,7 +191,8 @@ offer_native (SlwSite *site, const SlwFeed *feed, const SlwQuery *query, SlwOffe
   offer->versions = list_versions (track);
   offer->below_minimum =
       installed != NULL && slw_track_is_below_minimum (track, &installed->id, installed->published);
-  offer->release = get_release (site, choose_release (feed, track, query), installed, cancellable, error);
+  offer->release =
+      get_release (site, choose_release (feed, track, query), installed, cancellable, error);
   return offer->release != NULL;
 }
 
