@@ -8,6 +8,7 @@
 
 /* Laying out text takes time, so notes come a few at once, and more as the reader nears the end. */
 #define BYTES_AT_ONCE 4000
+#define BYTES_A_LINE 20 /* what its widgets count for */
 
 struct _SlwPage
 {
@@ -15,7 +16,8 @@ struct _SlwPage
 
   GPtrArray *notes;
   guint next_note;
-  char *rest; /* of a note that is shown in part */
+  char *note;
+  const char *rest; /* of the note, while it is shown in part */
 
   GtkAdjustment *position;
   GtkBox *cards;
@@ -34,15 +36,35 @@ empty (GtkBox *box)
     gtk_box_remove (box, child);
 }
 
-static void
-add_text (SlwPage *self, const char *text, const char *style)
+static GtkWidget *
+new_text (const char *text)
 {
   /* With no width, finding the least one would lay out a line for every letter. */
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
-                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", 16, NULL);
+  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                       PANGO_WRAP_WORD_CHAR, "width-chars", 16, NULL);
+}
 
-  gtk_widget_add_css_class (label, style);
-  gtk_box_append (self->text, label);
+/* An item's bullet stands apart, so that its text wraps under itself. */
+static GtkWidget *
+new_line (const char *line)
+{
+  int indent = (int) strspn (line, " ");
+  GtkWidget *item;
+
+  if (!g_str_has_prefix (line + indent, "• "))
+    return new_text (line);
+
+  item = g_object_new (GTK_TYPE_BOX, "spacing", 8, "margin-start", MIN (indent, 8) * 8, NULL);
+  gtk_box_append (GTK_BOX (item), g_object_new (GTK_TYPE_LABEL, "label", "•", "yalign", 0.0, NULL));
+  gtk_box_append (GTK_BOX (item), new_text (line + indent + strlen ("• ")));
+  return item;
+}
+
+static void
+add_text (SlwPage *self, GtkWidget *text, const char *style)
+{
+  gtk_widget_add_css_class (text, style);
+  gtk_box_append (self->text, text);
 }
 
 static void
@@ -51,32 +73,32 @@ begin_note (SlwPage *self, const SlwSummaryNote *note)
   g_autofree char *heading =
       note->version != NULL ? slw_version_describe (note->version) : g_strdup (_("What’s New"));
 
-  add_text (self, heading, "note-heading");
-  self->rest = slw_note_describe (note);
+  add_text (self, new_text (heading), "note-heading");
+  g_free (self->note);
+  self->rest = self->note = slw_note_describe (note);
 }
 
-/* Shows the next lines of the note, and returns how many bytes they were. */
+/* Shows the next line of the note, and returns how many bytes it was. */
 static gsize
 continue_note (SlwPage *self)
 {
-  g_autofree char *text = g_steal_pointer (&self->rest);
+  const char *start = self->rest;
+  const char *end = start + strcspn (start, "\n");
+  g_autofree char *line = NULL;
 
-  if (strlen (text) > BYTES_AT_ONCE)
-    {
-      char *newline = g_strrstr_len (text, BYTES_AT_ONCE, "\n");
-      char *end = newline != NULL ? newline : g_utf8_find_prev_char (text, text + BYTES_AT_ONCE);
+  if (end - start > BYTES_AT_ONCE)
+    end = g_utf8_find_prev_char (start, start + BYTES_AT_ONCE);
+  self->rest = *end == '\0' ? NULL : end + (*end == '\n');
 
-      self->rest = g_strdup (newline != NULL ? end + 1 : end);
-      *end = '\0';
-    }
-  add_text (self, text, "note");
-  return strlen (text);
+  line = g_strndup (start, end - start);
+  add_text (self, new_line (line), "note");
+  return end - start;
 }
 
 static void
 add_notes (SlwPage *self)
 {
-  for (gsize added = 0; added < BYTES_AT_ONCE; added += continue_note (self) + 100)
+  for (gsize added = 0; added < BYTES_AT_ONCE; added += continue_note (self) + BYTES_A_LINE)
     {
       if (self->rest != NULL)
         continue;
@@ -126,7 +148,8 @@ static void
 forget_notes (SlwPage *self)
 {
   g_clear_pointer (&self->notes, g_ptr_array_unref);
-  g_clear_pointer (&self->rest, g_free);
+  g_clear_pointer (&self->note, g_free);
+  self->rest = NULL;
   self->next_note = 0;
 }
 

@@ -221,7 +221,7 @@ test_note (void)
   char text[] = "\r\nStorms - at last\r\n- one\r\n  * two\r\n";
   g_autofree char *shown = slw_note_describe (&(SlwSummaryNote){ .text = text });
 
-  g_assert_cmpstr (shown, ==, "Storms - at last\n•  one\n  •  two");
+  g_assert_cmpstr (shown, ==, "Storms - at last\n• one\n  • two");
 }
 
 int

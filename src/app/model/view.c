@@ -274,7 +274,7 @@ slw_note_describe (const SlwSummaryNote *note)
 
   g_string_replace (lines, "\r\n", "\n", 0);
   text = g_strstrip (slw_text_printable (lines->str));
-  return g_regex_replace (item, text, -1, 0, "\\1•  ", 0, NULL);
+  return g_regex_replace (item, text, -1, 0, "\\1• ", 0, NULL);
 }
 
 const char *
