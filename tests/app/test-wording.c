@@ -190,7 +190,8 @@ test_failure_card (void)
 
   cards = slw_cards_describe (&situation);
   card = &g_array_index (cards, SlwCard, 0);
-  g_assert_true (g_str_has_suffix (card->footnote, "cdn.test/a\nError code: not-found"));
+  g_assert_true (g_str_has_prefix (card->footnote, "Error code: not-found\n"));
+  g_assert_true (g_str_has_suffix (card->footnote, "cdn.test/a"));
   g_assert_null (strstr (card->footnote, "secret"));
   g_assert_true (g_str_has_suffix (card->listing, "\nand 60 more files"));
   g_assert_null (strchr (card->listing, '\033'));

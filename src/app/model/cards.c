@@ -71,7 +71,7 @@ add_error (GArray *cards, SlwCardKind kind, const GError *error)
   g_autofree char *code = g_strdup_printf (_("Error code: %s"), slw_error_name (error));
 
   card->body = g_strdup (advice.next_step);
-  card->footnote = g_strjoin ("\n", message, code, NULL);
+  card->footnote = g_strjoin ("\n", code, message, NULL);
   card->button = _("Copy Support Report");
   card->action = "win.copy-report";
   return card;
