@@ -21,16 +21,29 @@ struct _SlwWindow
 
 G_DEFINE_FINAL_TYPE (SlwWindow, slw_window, ADW_TYPE_APPLICATION_WINDOW)
 
+static gboolean
+has_dialog (GtkWindow *window)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (GList *other = windows; other != NULL; other = other->next)
+    if (gtk_window_get_transient_for (other->data) == window
+        && gtk_widget_get_visible (other->data))
+      return TRUE;
+  return FALSE;
+}
+
+/* A dialog would be left on its own, and later block the window from behind it. */
 static void
 on_hidden_changed (SlwWindow *self)
 {
   gboolean hidden;
 
   g_object_get (self->launcher, "hidden", &hidden, NULL);
-  if (hidden)
-    gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
-  else
+  if (!hidden)
     gtk_window_present (GTK_WINDOW (self));
+  else if (!has_dialog (GTK_WINDOW (self)))
+    gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
 }
 
 /* Built when it is first opened, which keeps it out of the time to the first frame. */

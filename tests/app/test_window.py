@@ -91,6 +91,18 @@ def test_the_old_version_plays_while_the_new_one_downloads(
     assert game.starts() == ["1"]
 
 
+def test_a_paused_download_lets_the_window_hide(window, installed, publish, game, server):
+    start_held_download(window, publish, server, "Update and Play")
+    window.press("Pause")
+    window.wait_for("Paused\n")
+    window.press("Play 1")
+    game.wait_for_starts("1")
+    until(lambda: "Starfall" not in window.text(), window.text)
+
+    game.quit()
+    window.find("Resume")
+
+
 @pytest.mark.formats("native", "version-txt")
 def test_pause_and_resume_keep_what_was_fetched(window, publish, game, player, server):
     tree, go_on = start_held_download(window, publish, server)

@@ -115,6 +115,16 @@ def test_a_second_start_raises_the_first(window, installed, game):
     window.wait_for("The game is running")
 
 
+def test_the_window_stays_under_an_open_dialog(window, installed, game):
+    window.start()
+    window.wait_for("is up to date")
+    window.act("win.preferences")
+    window.find("Speed Limit", "spin button")
+    window.press("Play")
+    game.wait_for_starts("1")
+    window.wait_for("The game is running")
+
+
 def test_help_and_the_folder_open_outside(window, studio, installed, player, tmp_path):
     studio.configure(SupportUrl="https://help.invalid/starfall")
     opened, apps = tmp_path / "opened", tmp_path / "handlers/applications"

@@ -134,7 +134,8 @@ on_launched (GObject *source, GAsyncResult *result, gpointer data)
 
   if (keeper != NULL)
     {
-      self->hides = !slw_situation_is_under_way (&self->situation);
+      self->hides = !slw_situation_is_under_way (&self->situation)
+                    || self->situation.state == SLW_STATE_PAUSED;
       g_subprocess_wait_async (keeper, NULL, on_ended, g_object_ref (self));
       slw_launcher_refresh (self);
     }
