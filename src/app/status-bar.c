@@ -13,6 +13,7 @@ struct _SlwStatusBar
 
   SlwLauncher *launcher;
   guint tick;
+  guint32 answered_at; /* the event time of the last key that presses a button */
 
   GtkWidget *advice;
   GtkWidget *progress;
@@ -113,12 +114,29 @@ on_primary_changed (SlwStatusBar *self)
     gtk_widget_grab_focus (self->primary);
 }
 
-/* By the second half of a double click, Download Later has become Continue Anyway. */
+/* By the second half of a double click, Download Later has become Continue Anyway, and Download
+ * Anyway has become Cancel. */
 static void
-on_primary_pressed (GtkGesture *gesture, int n_press, double x, double y, gpointer data)
+on_pressed (GtkGesture *gesture, int n_press, double x, double y, gpointer data)
 {
   if (n_press > 1)
     gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+}
+
+/* The same for a key that is pressed twice. */
+static gboolean
+on_key_pressed (GtkEventController *keys, guint key, guint code, GdkModifierType state,
+                SlwStatusBar *self)
+{
+  guint32 previous = self->answered_at;
+  int interval;
+
+  if (key != GDK_KEY_Return && key != GDK_KEY_KP_Enter && key != GDK_KEY_space)
+    return GDK_EVENT_PROPAGATE;
+
+  g_object_get (gtk_settings_get_default (), "gtk-double-click-time", &interval, NULL);
+  self->answered_at = gtk_event_controller_get_current_event_time (keys);
+  return previous != 0 && self->answered_at - previous < (guint32) interval;
 }
 
 static void
@@ -176,7 +194,8 @@ slw_status_bar_class_init (SlwStatusBarClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, is_set);
   gtk_widget_class_bind_template_callback (widget_class, advice_icon);
   gtk_widget_class_bind_template_callback (widget_class, on_primary_changed);
-  gtk_widget_class_bind_template_callback (widget_class, on_primary_pressed);
+  gtk_widget_class_bind_template_callback (widget_class, on_pressed);
+  gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
 }
 
 static void

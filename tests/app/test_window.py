@@ -284,17 +284,30 @@ def test_a_larger_release_during_the_download_is_asked_about(window, publish, ga
     until(game.starts)
 
 
-def test_a_double_click_is_one_answer(window, desktop, publish, server, home):
+@pytest.mark.parametrize(
+    "gesture, result",
+    [
+        ("mousemove 800 610 click --repeat 2 --delay 5 1", "Paused on a metered connection"),
+        ("mousemove 640 610 click --repeat 2 --delay 5 1", "Downloading\n"),
+        ("key --delay 600 Return Return", "Paused on a metered connection"),
+    ],
+    ids=["later", "anyway", "enter"],
+)
+def test_a_double_press_is_one_answer(window, desktop, publish, server, home, gesture, result):
     patient = b"[Settings]\ngtk-double-click-time=600000\n"
     write_tree(home, {".config/gtk-4.0/settings.ini": patient})
     NetworkManager(desktop, metered=True)
     publish({"data/a": noise(1000)})
+    server.inject(faults.stall(), "packs/*")
     window.start()
     window.find("Download Later")
     window.focus("Starfall")
-    desktop.run("xdotool", "mousemove", "800", "610", "click", "--repeat", "2", "--delay", "5", "1")
-    window.wait_for("Paused on a metered connection")
-    assert not game_data(server)
+    desktop.run("xdotool", *gesture.split())
+
+    # Input is taken in order, so both presses are over once the menu is open.
+    desktop.run("xdotool", "key", "F10")
+    until(lambda: any(window.root.below(lambda node: node.role == "menu item")), window.text)
+    window.wait_for(result)
 
 
 def test_metered_during_a_download(window, desktop, publish, game, server):
