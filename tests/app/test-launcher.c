@@ -327,6 +327,17 @@ test_bundled_copy_and_uninstall (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_uninstall_during_the_first_download (Fixture *fixture, gconstpointer data)
+{
+  start (fixture, SLW_STATE_OFFERED);
+  g_assert_false (slw_situation_allows (fixture->situation, SLW_COMMAND_UNINSTALL));
+  press (fixture, "accept");
+  press (fixture, "uninstall");
+  settle (fixture, SLW_STATE_UNINSTALLED);
+  assert_file ("install/data", NULL);
+}
+
+static void
 assert_pick (Fixture *fixture, const char *picked, const char *expected)
 {
   g_autofree char *picked_path = path_of (picked);
@@ -368,6 +379,7 @@ main (int argc, char **argv)
   ADD ("failure", test_failure);
   ADD ("crash", test_crash);
   ADD ("bundled", test_bundled_copy_and_uninstall);
+  ADD ("uninstall-early", test_uninstall_during_the_first_download);
   ADD ("pick-a-folder", test_pick_a_folder);
   return g_test_run ();
 }

@@ -332,6 +332,16 @@ def test_uninstall_asks_and_keeps_saves(window, installed, player):
     assert player.tree() == {"save": b"level 9"}
 
 
+def test_uninstall_removes_half_a_download(window, publish, player, server):
+    start_held_download(window, publish, server)
+    until(player.staged_bytes)
+    window.press("Cancel")
+    window.wait_for("already downloaded")
+    window.act("launcher.uninstall")
+    window.wait_for("The game was uninstalled")
+    assert not player.staged_bytes()
+
+
 def test_a_download_that_grows_pauses_on_a_metered_connection(
     window, desktop, publish, game, player, server, site
 ):

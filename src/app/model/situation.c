@@ -184,6 +184,16 @@ allows_play (const SlwSituation *situation)
     }
 }
 
+/* Half of a first download takes up room too. */
+static gboolean
+has_files (const SlwSituation *situation)
+{
+  const SlwSummary *summary = slw_situation_get_summary (situation);
+
+  return situation->installed || situation->agreed
+         || (summary != NULL && summary->resumed_bytes > 0);
+}
+
 gboolean
 slw_situation_allows (const SlwSituation *situation, SlwCommand command)
 {
@@ -212,7 +222,7 @@ slw_situation_allows (const SlwSituation *situation, SlwCommand command)
     case SLW_COMMAND_REPAIR:
       return situation->installed;
     case SLW_COMMAND_UNINSTALL:
-      return situation->installed && !situation->playing && state != SLW_STATE_COMMITTING;
+      return has_files (situation) && !situation->playing && state != SLW_STATE_COMMITTING;
     }
   g_return_val_if_reached (FALSE);
 }
