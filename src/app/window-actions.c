@@ -82,6 +82,13 @@ on_uninstall_confirmed (GtkWidget *window)
   gtk_widget_activate_action (window, slw_command_get_action (SLW_COMMAND_UNINSTALL), NULL);
 }
 
+/* A download may end, and start the game, while the question is open. */
+static void
+on_uninstall_enabled (GAction *action, GParamSpec *pspec, AdwMessageDialog *dialog)
+{
+  adw_message_dialog_set_response_enabled (dialog, "uninstall", g_action_get_enabled (action));
+}
+
 static void
 confirm_uninstall (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
@@ -97,6 +104,7 @@ confirm_uninstall (GSimpleAction *action, GVariant *parameter, gpointer window)
   adw_message_dialog_set_close_response (dialog, "cancel");
   g_signal_connect_object (dialog, "response::uninstall", G_CALLBACK (on_uninstall_confirmed),
                            window, G_CONNECT_SWAPPED);
+  g_signal_connect_object (action, "notify::enabled", G_CALLBACK (on_uninstall_enabled), dialog, 0);
   gtk_window_present (GTK_WINDOW (dialog));
 }
 

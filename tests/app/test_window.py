@@ -332,6 +332,20 @@ def test_uninstall_asks_and_keeps_saves(window, installed, player):
     assert player.tree() == {"save": b"level 9"}
 
 
+def test_uninstall_waits_for_a_game_that_starts_meanwhile(window, installed, game, player):
+    window.start()
+    window.wait_for("is up to date")
+    window.act("win.uninstall")
+    window.find("Uninstall")
+    window.press("Play")
+    game.wait_for_starts("1")
+    assert not window.look_up("Uninstall")
+
+    game.quit()
+    window.press("Uninstall")
+    window.wait_for("The game was uninstalled")
+
+
 def test_uninstall_removes_half_a_download(window, publish, player, server):
     start_held_download(window, publish, server)
     until(player.staged_bytes)
