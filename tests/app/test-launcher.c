@@ -310,6 +310,19 @@ test_crash (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_play_after_the_folder_has_gone (Fixture *fixture, gconstpointer data)
+{
+  g_autofree char *from = path_of ("install");
+  g_autofree char *to = path_of ("trash");
+
+  install (fixture);
+  g_assert_no_errno (g_rename (from, to));
+  press (fixture, "play");
+  settle (fixture, SLW_STATE_OFFERED);
+  g_assert_null (fixture->situation->crash);
+}
+
+static void
 test_bundled_copy_and_uninstall (Fixture *fixture, gconstpointer data)
 {
   put ("game.ini", GAME_FILE "Bundled=site\n");
@@ -378,6 +391,7 @@ main (int argc, char **argv)
   ADD ("offline", test_offline);
   ADD ("failure", test_failure);
   ADD ("crash", test_crash);
+  ADD ("folder-gone", test_play_after_the_folder_has_gone);
   ADD ("bundled", test_bundled_copy_and_uninstall);
   ADD ("uninstall-early", test_uninstall_during_the_first_download);
   ADD ("pick-a-folder", test_pick_a_folder);

@@ -181,7 +181,8 @@ add_install (GArray *cards, const SlwSituation *situation)
   if (situation->below_minimum)
     add_card (cards, SLW_CARD_WARNING, _("This version can no longer be played"))->body =
         g_strdup (_("Update the game to go on playing."));
-  if (slw_situation_is_damaged (situation) && situation->state != SLW_STATE_CHECKING)
+  if (situation->installed && slw_situation_is_damaged (situation)
+      && situation->state != SLW_STATE_CHECKING)
     add_damage (cards, situation);
   if (!situation->installed && (asking || situation->state == SLW_STATE_FAILED))
     add_folder (cards, situation);

@@ -146,6 +146,10 @@ on_launched (GObject *source, GAsyncResult *result, gpointer data)
       self->play_when_ready = TRUE;
       end_play (self, NULL, NULL);
     }
+  /* The folder has gone since the last check. The next one says what to do about it. */
+  else if (g_error_matches (error, SLW_ERROR, SLW_ERROR_NOT_INSTALLED)
+           && self->situation.state == SLW_STATE_READY)
+    end_play (self, NULL, NULL);
   else
     end_play (self, g_steal_pointer (&error), NULL);
 }
