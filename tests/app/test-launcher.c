@@ -226,6 +226,29 @@ test_closing_lets_go_of_the_desktop (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_waiting_for_the_game_allows_suspend (Fixture *fixture, gconstpointer data)
+{
+  gboolean working;
+
+  publish ("#!/bin/sh\nwhile [ -e stay ]; do sleep 0.1; done\n", "one");
+  install (fixture);
+  put ("install/stay", "");
+  publish (GOOD_GAME, "two");
+  start (fixture, SLW_STATE_OFFERED);
+  press (fixture, "play");
+  for (gboolean hidden = FALSE; !hidden; g_object_get (fixture->launcher, "hidden", &hidden, NULL))
+    g_main_context_iteration (NULL, TRUE);
+
+  press (fixture, "accept");
+  while (fixture->situation->reading.sample.phase != SLW_PHASE_WAITING_FOR_GAME)
+    g_main_context_iteration (NULL, TRUE);
+  g_object_get (fixture->launcher, "working", &working, NULL);
+  erase ("install/stay");
+  g_assert_false (working);
+  settle (fixture, SLW_STATE_READY);
+}
+
+static void
 test_metered (Fixture *fixture, gconstpointer data)
 {
   start (fixture, SLW_STATE_OFFERED);
@@ -386,6 +409,7 @@ main (int argc, char **argv)
   ADD ("pause", test_pause);
   ADD ("cancel", test_cancel_withdraws_the_yes);
   ADD ("close", test_closing_lets_go_of_the_desktop);
+  ADD ("waiting-for-the-game", test_waiting_for_the_game_allows_suspend);
   ADD ("metered", test_metered);
   ADD ("metered-agreed", test_metered_is_agreed_once_a_download);
   ADD ("offline", test_offline);

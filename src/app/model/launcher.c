@@ -71,8 +71,9 @@ describe (SlwLauncher *self)
     .notes = situation->notes != NULL ? g_ptr_array_ref (situation->notes) : NULL,
     .choices = offer != NULL ? offer : situation->summaries[SLW_INTENT_LOCAL],
     .percent = fetching ? (int) (situation->reading.fraction * 100) : -1,
-    .working =
-        state == SLW_STATE_STAGING || state == SLW_STATE_COMMITTING || state == SLW_STATE_VERIFYING,
+    .working = state == SLW_STATE_STAGING || state == SLW_STATE_VERIFYING
+               || (state == SLW_STATE_COMMITTING
+                   && situation->reading.sample.phase != SLW_PHASE_WAITING_FOR_GAME),
     .minds_metering = slw_situation_allows (situation, SLW_COMMAND_ACCEPT)
                       || (situation->agreed && slw_situation_is_under_way (situation)
                           && state != SLW_STATE_PAUSED),
