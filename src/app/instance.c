@@ -36,6 +36,7 @@ on_requested (GObject *source, GAsyncResult *result, gpointer data)
   Claim *claim = data;
   GDBusConnection *bus = G_DBUS_CONNECTION (source);
   g_autoptr (GVariant) reply = g_dbus_connection_call_finish (bus, result, NULL);
+  g_auto (GVariantBuilder) platform = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
   guint32 answer = 0;
 
   if (reply != NULL)
@@ -46,9 +47,11 @@ on_requested (GObject *source, GAsyncResult *result, gpointer data)
       return;
     }
 
+  /* This carries the activation token, without which a Wayland compositor raises no window. */
+  G_APPLICATION_GET_CLASS (claim->application)->add_platform_data (claim->application, &platform);
   g_dbus_connection_call (bus, claim->name, g_application_get_dbus_object_path (claim->application),
                           "org.freedesktop.Application", "Activate",
-                          g_variant_new ("(a{sv})", NULL), NULL, G_DBUS_CALL_FLAGS_NO_AUTO_START,
+                          g_variant_new ("(a{sv})", &platform), NULL, G_DBUS_CALL_FLAGS_NO_AUTO_START,
                           -1, NULL, on_raised, claim);
 }
 

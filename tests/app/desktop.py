@@ -113,6 +113,14 @@ class Desktop:
         self.spawn("/usr/bin/python3", "-m", "dbusmock", kind, *words, stdout=subprocess.DEVNULL)
         until(lambda: bool(bus.ask_daemon("NameHasOwner", "s", name)), lambda: f"no mock of {name}")
 
+    def monitor(self, interface: str) -> Path:
+        """Returns a file that grows by that interface's messages on the session bus."""
+        log = self.runtime_dir / interface
+        with log.open("w") as output:
+            self.spawn("dbus-monitor", f"interface={interface}", stdout=output)
+        until(lambda: "NameLost" in log.read_text(), log.read_text)  # it has become a monitor
+        return log
+
     def _first_line(self, *argv: str) -> str:
         quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "env": {"G_DEBUG": ""}}
         output = self.spawn(*argv, **quiet).stdout

@@ -111,8 +111,11 @@ def test_a_second_start_raises_the_first(window, installed, game):
     game.wait_for_starts("1")
     until(lambda: "Starfall" not in window.text(), window.text)
 
+    calls = window.desktop.monitor("org.freedesktop.Application")
+    window.env["DESKTOP_STARTUP_ID"] = "from-the-dock"
     assert window.spawn().wait(PATIENCE) == 0
     window.wait_for("The game is running")
+    until(lambda: "from-the-dock" in calls.read_text(), calls.read_text)
 
 
 def test_the_window_stays_under_an_open_dialog(window, installed, game):
@@ -174,10 +177,7 @@ def test_the_desktop_hears_of_a_download(window, desktop, publish, game, server)
     window.env["GDK_DEBUG"] += ",portals"
     notifier = ("org.freedesktop.Notifications", "/org/freedesktop/Notifications")
     desktop.mock(desktop.session, notifier[0], "--template", "notification_daemon")
-    dock = desktop.runtime_dir / "dock"
-    with dock.open("w") as output:
-        desktop.spawn("dbus-monitor", "interface=com.canonical.Unity.LauncherEntry", stdout=output)
-    until(lambda: "NameLost" in dock.read_text(), dock.read_text)  # it has become a monitor
+    dock = desktop.monitor("com.canonical.Unity.LauncherEntry")
 
     def calls(mock, method):
         return desktop.session.call(*mock, f"{MOCK}.GetMethodCalls", "s", method)
