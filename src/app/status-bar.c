@@ -6,6 +6,7 @@
 
 /* A smaller move than this is not worth a frame. */
 #define SMALLEST_STEP 0.001
+#define REDUCED_MOTION "gtk-interface-reduced-motion"
 
 struct _SlwStatusBar
 {
@@ -53,6 +54,18 @@ draw_progress (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
+/* Since 4.22, GTK has a setting for this beside the one that turns all animations off. */
+static gboolean
+wants_reduced_motion (GtkWidget *widget)
+{
+  GtkSettings *settings = gtk_widget_get_settings (widget);
+  int reduced = 0;
+
+  if (g_object_class_find_property (G_OBJECT_GET_CLASS (settings), REDUCED_MOTION) != NULL)
+    g_object_get (settings, REDUCED_MOTION, &reduced, NULL);
+  return reduced != 0 || !adw_get_enable_animations (widget);
+}
+
 /* The frame clock runs only while the bar moves, and not at all with reduced motion. */
 static void
 update_progress (SlwStatusBar *self)
@@ -63,7 +76,7 @@ update_progress (SlwStatusBar *self)
   gboolean animate;
 
   g_object_get (self->launcher, "has-progress", &has_progress, "working", &working, NULL);
-  animate = has_progress && working && adw_get_enable_animations (widget);
+  animate = has_progress && working && !wants_reduced_motion (widget);
 
   if (animate && self->tick == 0)
     self->tick = gtk_widget_add_tick_callback (widget, draw_progress, NULL, NULL);
