@@ -134,7 +134,6 @@ show_component (GtkWidget *toggle, const SlwSummaryComponent *component, gboolea
 
   gtk_widget_set_name (toggle, component->id);
   gtk_switch_set_active (GTK_SWITCH (toggle), component->selected);
-  gtk_widget_set_sensitive (toggle, !required);
 
   g_object_set (row_of (toggle), "title", name, "subtitle", note, NULL);
 }
@@ -143,6 +142,9 @@ show_component (GtkWidget *toggle, const SlwSummaryComponent *component, gboolea
 static void
 show_components (SlwPreferences *self, const GPtrArray *components)
 {
+  /* Until the feed has been read, a switch would only spring back. */
+  gboolean read = slw_launcher_get_situation (self->launcher)->summaries[SLW_INTENT_UPDATE] != NULL;
+
   while (self->switches->len < components->len)
     add_component_row (self);
   while (self->switches->len > components->len)
@@ -152,8 +154,10 @@ show_components (SlwPreferences *self, const GPtrArray *components)
   for (guint i = 0; i < components->len; i++)
     {
       const SlwSummaryComponent *component = components->pdata[i];
+      gboolean required = is_required (components, component->id);
 
-      show_component (self->switches->pdata[i], component, is_required (components, component->id));
+      show_component (self->switches->pdata[i], component, required);
+      gtk_widget_set_sensitive (self->switches->pdata[i], read && !required);
     }
   gtk_widget_set_visible (GTK_WIDGET (self->components), components->len > 0);
 }

@@ -62,6 +62,22 @@ def test_preferences_last_and_apply(window, studio, publish, game, player):
     game.wait_for_starts("1", "1")
 
 
+def test_optional_content_needs_the_server(window, studio, publish, player, server):
+    studio.add_component("hd", Name="HD", Paths="hd/*", Default="false")
+    publish({"hd/rock": b"rock"})
+    player.run("update")
+    server.close()
+    window.start()
+    window.wait_for("Could not check for updates")
+    window.act("win.preferences")
+    window.find("HD", "switch", VISIBLE)
+    assert not window.look_up("HD", "switch")
+
+    server.start()
+    window.press("Check Again")
+    window.find("HD", "switch")
+
+
 def pick_second(window, row):
     """Picks the second item of a row of the preferences, by keyboard."""
     window.find(row, "combo box")
