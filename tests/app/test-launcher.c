@@ -333,6 +333,20 @@ test_crash (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_a_crash_points_at_launch_options (Fixture *fixture, gconstpointer data)
+{
+  GArray *cards;
+
+  install (fixture);
+  g_settings_set_string (fixture->settings, "launch-options", "no-such-wrapper %command%");
+  press (fixture, "play");
+  settle (fixture, SLW_STATE_CRASHED);
+  g_object_get (fixture->launcher, "cards", &cards, NULL);
+  g_assert_cmpuint (cards->len, ==, 2);
+  g_assert_cmpstr (g_array_index (cards, SlwCard, 0).action, ==, "win.preferences");
+}
+
+static void
 test_play_after_the_folder_has_gone (Fixture *fixture, gconstpointer data)
 {
   g_autofree char *from = path_of ("install");
@@ -415,6 +429,7 @@ main (int argc, char **argv)
   ADD ("offline", test_offline);
   ADD ("failure", test_failure);
   ADD ("crash", test_crash);
+  ADD ("crash-with-options", test_a_crash_points_at_launch_options);
   ADD ("folder-gone", test_play_after_the_folder_has_gone);
   ADD ("bundled", test_bundled_copy_and_uninstall);
   ADD ("uninstall-early", test_uninstall_during_the_first_download);

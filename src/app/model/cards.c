@@ -89,6 +89,14 @@ add_problems (GArray *cards, const SlwSituation *situation)
       && !g_error_matches (situation->error, SLW_ERROR, SLW_ERROR_NETWORK))
     add_error (cards, SLW_CARD_WARNING, situation->error);
 
+  if (situation->crash != NULL && situation->used_options)
+    {
+      SlwCard *card = add_card (cards, SLW_CARD_NOTICE, _("Your launch options may be the problem"));
+
+      card->body = g_strdup (_("Try starting the game without them."));
+      card->button = _("Preferences");
+      card->action = "win.preferences";
+    }
   if (situation->crash != NULL)
     add_error (cards, SLW_CARD_ERROR, situation->crash)->listing = g_strdup (situation->crash_log);
 }

@@ -158,6 +158,7 @@ void
 slw_launcher_play (SlwLauncher *self)
 {
   SlwSituation *situation = &self->situation;
+  g_autofree char *options = g_settings_get_string (self->settings, "launch-options");
 
   g_clear_error (&situation->crash);
   g_clear_pointer (&situation->crash_log, g_free);
@@ -168,6 +169,7 @@ slw_launcher_play (SlwLauncher *self)
     }
 
   situation->playing = TRUE;
+  situation->used_options = g_strstrip (options)[0] != '\0';
   self->play_when_ready = FALSE;
   self->hides = FALSE;
   self->started_at = g_get_monotonic_time ();

@@ -81,6 +81,7 @@ typedef struct
   guint foreign_files;
   GError *crash;
   char *crash_log;
+  gboolean used_options; /* the game was last started with launch options */
 } SlwSituation;
 
 void slw_situation_clear (SlwSituation *situation);
