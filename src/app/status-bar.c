@@ -17,6 +17,8 @@ struct _SlwStatusBar
   guint32 answered_at; /* the event time of the last key that presses a button */
 
   GtkWidget *advice;
+  GtkWidget *advice_text;
+  GtkWidget *title;
   GtkWidget *progress;
   GtkWidget *primary;
 };
@@ -202,6 +204,8 @@ slw_status_bar_class_init (SlwStatusBarClass *klass)
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class, SLW_RESOURCE_PATH "/status-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, SlwStatusBar, advice);
+  gtk_widget_class_bind_template_child (widget_class, SlwStatusBar, advice_text);
+  gtk_widget_class_bind_template_child (widget_class, SlwStatusBar, title);
   gtk_widget_class_bind_template_child (widget_class, SlwStatusBar, progress);
   gtk_widget_class_bind_template_child (widget_class, SlwStatusBar, primary);
   gtk_widget_class_bind_template_callback (widget_class, is_set);
@@ -215,4 +219,7 @@ static void
 slw_status_bar_init (SlwStatusBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  /* A screen reader then says what the button would agree to. */
+  gtk_accessible_update_relation (GTK_ACCESSIBLE (self->primary), GTK_ACCESSIBLE_RELATION_DESCRIBED_BY,
+                                  self->title, self->advice_text, NULL, -1);
 }

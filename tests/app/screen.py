@@ -19,6 +19,7 @@ from gi.repository import GLib
 ATSPI = "org.a11y.atspi"
 PROPERTIES = "org.freedesktop.DBus.Properties"
 FOCUSED, SENSITIVE, VISIBLE = 12, 24, 30
+DESCRIBED_BY = 18
 
 T = TypeVar("T")
 
@@ -43,6 +44,11 @@ class Node:
     @property
     def name(self) -> str:
         return str(self.get("Accessible", "Name")).replace("\N{NO-BREAK SPACE}", " ")
+
+    @property
+    def description(self) -> str:
+        labels = dict(self.call("Accessible.GetRelationSet")).get(DESCRIBED_BY, [])
+        return "\n".join(Node(self.bus, *label).name for label in labels)
 
     @property
     def role(self) -> str:

@@ -225,6 +225,14 @@ def test_every_control_has_a_name(window, installed, publish):
     assert [node.role for node in controls if not node.name] == []
 
 
+def test_the_primary_button_is_described_by_the_offer(window, publish):
+    publish({})
+    window.start()
+    description = window.find("Install and Play").description
+    assert "Version 1 · 1 file" in description
+    assert "Use Wi-Fi" in description
+
+
 @pytest.mark.parametrize(
     "locale, offer, button",
     [
