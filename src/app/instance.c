@@ -51,8 +51,8 @@ on_requested (GObject *source, GAsyncResult *result, gpointer data)
   G_APPLICATION_GET_CLASS (claim->application)->add_platform_data (claim->application, &platform);
   g_dbus_connection_call (bus, claim->name, g_application_get_dbus_object_path (claim->application),
                           "org.freedesktop.Application", "Activate",
-                          g_variant_new ("(a{sv})", &platform), NULL, G_DBUS_CALL_FLAGS_NO_AUTO_START,
-                          -1, NULL, on_raised, claim);
+                          g_variant_new ("(a{sv})", &platform), NULL,
+                          G_DBUS_CALL_FLAGS_NO_AUTO_START, -1, NULL, on_raised, claim);
 }
 
 void

@@ -220,6 +220,7 @@ slw_status_bar_init (SlwStatusBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   /* A screen reader then says what the button would agree to. */
-  gtk_accessible_update_relation (GTK_ACCESSIBLE (self->primary), GTK_ACCESSIBLE_RELATION_DESCRIBED_BY,
-                                  self->title, self->advice_text, NULL, -1);
+  gtk_accessible_update_relation (GTK_ACCESSIBLE (self->primary),
+                                  GTK_ACCESSIBLE_RELATION_DESCRIBED_BY, self->title,
+                                  self->advice_text, NULL, -1);
 }

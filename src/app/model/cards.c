@@ -91,7 +91,8 @@ add_problems (GArray *cards, const SlwSituation *situation)
 
   if (situation->crash != NULL && situation->used_options)
     {
-      SlwCard *card = add_card (cards, SLW_CARD_NOTICE, _("Your launch options may be the problem"));
+      SlwCard *card =
+          add_card (cards, SLW_CARD_NOTICE, _("Your launch options may be the problem"));
 
       card->body = g_strdup (_("Try starting the game without them."));
       card->button = _("Preferences");
