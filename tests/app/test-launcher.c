@@ -377,14 +377,14 @@ test_bundled_copy_and_uninstall (Fixture *fixture, gconstpointer data)
 }
 
 static void
-test_uninstall_during_the_first_download (Fixture *fixture, gconstpointer data)
+test_nothing_to_uninstall (Fixture *fixture, gconstpointer data)
 {
   start (fixture, SLW_STATE_OFFERED);
   g_assert_false (slw_situation_allows (fixture->situation, SLW_COMMAND_UNINSTALL));
-  press (fixture, "accept");
-  press (fixture, "uninstall");
-  settle (fixture, SLW_STATE_UNINSTALLED);
-  assert_file ("install/data", NULL);
+  slw_launcher_set_network (fixture->launcher, TRUE, TRUE);
+  press (fixture, "defer");
+  settle (fixture, SLW_STATE_WAITING_FOR_UNMETERED);
+  g_assert_false (slw_situation_allows (fixture->situation, SLW_COMMAND_UNINSTALL));
 }
 
 static void
@@ -432,7 +432,7 @@ main (int argc, char **argv)
   ADD ("crash-with-options", test_a_crash_points_at_launch_options);
   ADD ("folder-gone", test_play_after_the_folder_has_gone);
   ADD ("bundled", test_bundled_copy_and_uninstall);
-  ADD ("uninstall-early", test_uninstall_during_the_first_download);
+  ADD ("nothing-to-uninstall", test_nothing_to_uninstall);
   ADD ("pick-a-folder", test_pick_a_folder);
   return g_test_run ();
 }

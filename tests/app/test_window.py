@@ -346,11 +346,12 @@ def test_uninstall_waits_for_a_game_that_starts_meanwhile(window, installed, gam
     window.wait_for("The game was uninstalled")
 
 
-def test_uninstall_removes_half_a_download(window, publish, player, server):
+@pytest.mark.parametrize("button, result", [("Pause", "Paused"), ("Cancel", "already downloaded")])
+def test_uninstall_removes_half_a_download(window, publish, player, server, button, result):
     start_held_download(window, publish, server)
     until(player.staged_bytes)
-    window.press("Cancel")
-    window.wait_for("already downloaded")
+    window.press(button)
+    window.wait_for(result)
     window.act("launcher.uninstall")
     window.wait_for("The game was uninstalled")
     assert not player.staged_bytes()

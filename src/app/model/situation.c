@@ -190,7 +190,7 @@ has_files (const SlwSituation *situation)
 {
   const SlwSummary *summary = slw_situation_get_summary (situation);
 
-  return situation->installed || situation->agreed
+  return situation->installed || (situation->agreed && situation->reading.sample.done > 0)
          || (summary != NULL && summary->resumed_bytes > 0);
 }
 
