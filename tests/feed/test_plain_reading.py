@@ -1,9 +1,9 @@
 """Manifests as people save them, and those that must be refused."""
 
-import subprocess
 
 import pytest
 from support import server as faults
+from support.machine import is_sanitized
 from support.plain import BOM, EVERY_FORMAT, WITH_DIGESTS, host, md5, render
 from support.trees import write_tree
 
@@ -87,9 +87,7 @@ OVERSIZED = {
 
 @pytest.mark.parametrize("kind", OVERSIZED)
 def test_an_oversized_manifest_is_refused_in_little_memory(slipway, site, server, tmp_path, kind):
-    capped = slipway.under("prlimit", "--as=536870912", "--cpu=5")
-    if b"libasan" in subprocess.check_output(["ldd", slipway.program]):
-        capped = slipway  # the sanitizer reserves terabytes
+    capped = slipway if is_sanitized() else slipway.under("prlimit", "--as=536870912", "--cpu=5")
     (site / "manifest").write_bytes(OVERSIZED[kind]())
     capped.fails(
         "too-large", "check", "--feed", server.url + "manifest", "--dir", tmp_path / "game"
