@@ -29,7 +29,7 @@ open_folder (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 open_set_aside (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  show_folder (window, situation_of (window)->outcome->set_aside_dir);
+  show_folder (window, situation_of (window)->set_aside_dir);
 }
 
 static void
@@ -148,8 +148,7 @@ update (SlwWindow *window)
   const SlwSituation *situation = situation_of (window);
 
   enable (window, "open-folder", situation->installed);
-  enable (window, "open-set-aside",
-          situation->outcome != NULL && situation->outcome->set_aside_dir != NULL);
+  enable (window, "open-set-aside", situation->set_aside_dir != NULL);
   enable (window, "help", situation->game->support_url != NULL);
   enable (window, "copy-report", situation->dir != NULL);
   enable (window, "choose-folder",

@@ -24,12 +24,14 @@ slw_steps_prepare (SlwCli *cli, SlwTransaction *transaction, GError **error)
 {
   g_autoptr (SlwBar) bar G_GNUC_UNUSED = slw_bar_start (slw_transaction_get_progress (transaction));
   g_autoptr (SlwThrottle) throttle = slw_throttle_new ();
+  g_autoptr (SlwOutcome) recovery = NULL;
   SlwSummary *summary;
 
   slw_throttle_set_rate (throttle, cli->rate);
   slw_transaction_set_throttle (transaction, throttle);
   summary = slw_transaction_prepare (transaction, cli->cancellable, error);
-  tell_set_aside (cli, slw_transaction_get_recovery (transaction));
+  recovery = slw_transaction_dup_recovery (transaction);
+  tell_set_aside (cli, recovery);
   return summary;
 }
 

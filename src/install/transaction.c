@@ -85,10 +85,14 @@ slw_transaction_get_failed_files (SlwTransaction *transaction)
   return (const char *const *) transaction->failed_files->pdata;
 }
 
-const SlwOutcome *
-slw_transaction_get_recovery (SlwTransaction *transaction)
+SlwOutcome *
+slw_transaction_dup_recovery (SlwTransaction *transaction)
 {
-  return transaction->recovery;
+  SlwOutcome *copy = g_new0 (SlwOutcome, 1);
+
+  copy->set_aside = g_strdupv (transaction->recovery->set_aside);
+  copy->set_aside_dir = g_strdup (transaction->recovery->set_aside_dir);
+  return copy;
 }
 
 /* Ends a step that failed. Returns FALSE. */

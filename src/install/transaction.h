@@ -78,4 +78,4 @@ const char *const *slw_transaction_get_failed_files (SlwTransaction *transaction
 
 /* After prepare, even a failed one: what was set aside as it finished an interrupted commit. The
  * outcome's other members are empty. */
-const SlwOutcome *slw_transaction_get_recovery (SlwTransaction *transaction);
+SlwOutcome *slw_transaction_dup_recovery (SlwTransaction *transaction);

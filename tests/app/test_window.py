@@ -10,6 +10,7 @@ import pytest
 from desktop import NetworkManager, until
 from screen import FOCUSED
 from support import server as faults
+from support.saboteur import SABOTEUR, rehearse, sabotaged
 from support.trees import differences, noise, script, write_tree
 
 pytest_plugins = ["window_fixtures"]
@@ -382,3 +383,34 @@ def test_a_download_that_grows_pauses_on_a_metered_connection(
     window.press("Continue Anyway")
     game.wait_for_starts("2")
     assert not differences(player.tree(), tree)
+
+
+MAP_SET_ASIDE = r"(?s)1 changed file was set aside\n.*\ndata/map"
+
+
+def test_what_a_recovery_sets_aside_is_shown(window, installed, publish, player):
+    publish({"data/map": b"second"})
+    (player.dir / "data/map").write_bytes(b"edited")
+    last_move = max(n for n, step in enumerate(rehearse(player, "update"), 1) if " map" in step)
+    sabotaged(player, kill=last_move - 1).run("update", status=None)
+    window.start()
+    window.wait_for("Version 2 is up to date")
+    window.wait_for(MAP_SET_ASIDE)
+
+
+def test_a_repair_during_a_commit_shows_what_that_set_aside(
+    window, installed, publish, player, tmp_path
+):
+    publish({"data/map": b"second", "data/last": b"new"})
+    (player.dir / "data/map").write_bytes(b"edited")
+    gate = tmp_path / "last"
+    gate.touch()
+    window.env |= {"LD_PRELOAD": str(SABOTEUR), "SABOTEUR_GATE": str(gate)}
+    window.start()
+    window.act("launcher.defer")
+    window.wait_for(r"(?s)Finishing\n.*[1-9]\d?%")
+    window.act("launcher.repair")
+    window.wait_for("Verifying|Checking")
+    gate.unlink()
+    window.wait_for("All files are intact")
+    window.wait_for(MAP_SET_ASIDE)

@@ -123,7 +123,7 @@ add_repair (GArray *cards, const SlwSituation *situation)
   SlwCard *card = add_card (cards, SLW_CARD_SUCCESS, situation->repair_result);
   guint n = situation->foreign_files;
 
-  card->listing = list_names (situation->outcome->written);
+  card->listing = list_names (situation->repaired);
   if (n > 0)
     card->body = g_strdup_printf (
         g_dngettext (
@@ -135,9 +135,9 @@ add_repair (GArray *cards, const SlwSituation *situation)
 }
 
 static void
-add_set_aside (GArray *cards, const SlwOutcome *outcome)
+add_set_aside (GArray *cards, GStrv names)
 {
-  guint n = g_strv_length (outcome->set_aside);
+  guint n = g_strv_length (names);
   g_autofree char *heading =
       g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%'u changed file was set aside",
                                     "%'u changed files were set aside", n),
@@ -145,7 +145,7 @@ add_set_aside (GArray *cards, const SlwOutcome *outcome)
   SlwCard *card = add_card (cards, SLW_CARD_NOTICE, heading);
 
   card->body = g_strdup (_("Nothing that you edited was deleted."));
-  card->listing = list_names (outcome->set_aside);
+  card->listing = list_names (names);
   card->button = _("Open Folder");
   card->action = "win.open-set-aside";
 }
@@ -206,8 +206,8 @@ slw_cards_describe (const SlwSituation *situation)
   add_problems (cards, situation);
   if (situation->repair_result != NULL)
     add_repair (cards, situation);
-  if (situation->outcome != NULL && situation->outcome->set_aside_dir != NULL)
-    add_set_aside (cards, situation->outcome);
+  if (situation->set_aside_dir != NULL)
+    add_set_aside (cards, situation->set_aside);
   add_install (cards, situation);
   return cards;
 }

@@ -193,7 +193,7 @@ on_staged (SlwLauncher *self)
 }
 
 static void
-on_committed (SlwLauncher *self, SlwOutcome *outcome)
+on_committed (SlwLauncher *self, const SlwOutcome *outcome)
 {
   SlwSituation *situation = &self->situation;
   gboolean agreed = situation->agreed;
@@ -201,7 +201,7 @@ on_committed (SlwLauncher *self, SlwOutcome *outcome)
       situation->intent == SLW_INTENT_REPAIR
       || (agreed && slw_situation_get_summary (situation)->verdict == SLW_VERDICT_REPAIR);
 
-  slw_situation_take_outcome (situation, outcome, repair);
+  slw_situation_note_outcome (situation, outcome, repair);
   situation->agreed = FALSE;
   if (situation->intent == SLW_INTENT_UPDATE || situation->intent == SLW_INTENT_UNINSTALL)
     self->chosen = 0;
@@ -287,6 +287,8 @@ slw_launcher_take_result (gpointer data, SlwStepResult *result)
 
   if (result->summary != NULL)
     slw_situation_take_summary (&self->situation, g_steal_pointer (&result->summary));
+  if (result->outcome != NULL)
+    slw_situation_note_set_aside (&self->situation, result->outcome);
 
   if (g_error_matches (result->error, SLW_ERROR, SLW_ERROR_SUPERSEDED))
     start_over (self);
@@ -299,6 +301,6 @@ slw_launcher_take_result (gpointer data, SlwStepResult *result)
   else if (result->step == SLW_STEP_STAGE)
     on_staged (self);
   else if (result->step == SLW_STEP_COMMIT)
-    on_committed (self, g_steal_pointer (&result->outcome));
+    on_committed (self, result->outcome);
   slw_launcher_refresh (self);
 }

@@ -3,8 +3,10 @@
 void
 slw_situation_forget_results (SlwSituation *situation)
 {
-  g_clear_pointer (&situation->outcome, slw_outcome_free);
   g_clear_pointer (&situation->repair_result, g_free);
+  g_clear_pointer (&situation->repaired, g_strfreev);
+  g_clear_pointer (&situation->set_aside_dir, g_free);
+  g_clear_pointer (&situation->set_aside, g_strfreev);
   g_clear_error (&situation->crash);
   g_clear_pointer (&situation->crash_log, g_free);
 }
@@ -74,7 +76,7 @@ slw_situation_take_summary (SlwSituation *situation, SlwSummary *summary)
 }
 
 void
-slw_situation_take_outcome (SlwSituation *situation, SlwOutcome *outcome, gboolean repaired)
+slw_situation_note_outcome (SlwSituation *situation, const SlwOutcome *outcome, gboolean repaired)
 {
   const SlwSummary *summary = slw_situation_get_summary (situation);
 
@@ -82,17 +84,26 @@ slw_situation_take_outcome (SlwSituation *situation, SlwOutcome *outcome, gboole
   if (summary->verdict == SLW_VERDICT_UPDATE || !situation->installed)
     situation->below_minimum = FALSE;
 
-  if (!repaired && outcome->set_aside_dir == NULL)
-    {
-      slw_outcome_free (outcome);
-      return;
-    }
+  if (!repaired)
+    return;
 
-  slw_situation_forget_results (situation);
-  situation->outcome = outcome;
+  g_free (situation->repair_result);
+  situation->repair_result = slw_outcome_describe_repair (outcome, summary);
+  g_strfreev (situation->repaired);
+  situation->repaired = g_strdupv (outcome->written);
   situation->foreign_files = summary->foreign_files;
-  if (repaired)
-    situation->repair_result = slw_outcome_describe_repair (outcome, summary);
+}
+
+void
+slw_situation_note_set_aside (SlwSituation *situation, const SlwOutcome *outcome)
+{
+  if (outcome->set_aside_dir == NULL)
+    return;
+
+  g_free (situation->set_aside_dir);
+  situation->set_aside_dir = g_strdup (outcome->set_aside_dir);
+  g_strfreev (situation->set_aside);
+  situation->set_aside = g_strdupv (outcome->set_aside);
 }
 
 void

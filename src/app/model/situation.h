@@ -76,9 +76,11 @@ typedef struct
   GStrv failed_files; /* or NULL */
 
   /* What happened last. It stays on show through the check that follows. */
-  SlwOutcome *outcome;
-  char *repair_result; /* if the outcome is a repair's */
+  char *repair_result; /* or NULL */
+  GStrv repaired;
   guint foreign_files;
+  char *set_aside_dir; /* or NULL */
+  GStrv set_aside;
   GError *crash;
   char *crash_log;
   gboolean used_options; /* the game was last started with launch options */
@@ -87,9 +89,13 @@ typedef struct
 void slw_situation_clear (SlwSituation *situation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlwSituation, slw_situation_clear)
 
-/* Records a summary of the current transaction, or its outcome. Both take ownership. */
+/* Takes a summary of the current transaction. */
 void slw_situation_take_summary (SlwSituation *situation, SlwSummary *summary);
-void slw_situation_take_outcome (SlwSituation *situation, SlwOutcome *outcome, gboolean repaired);
+
+/* Records the current transaction's outcome, and what any outcome has set aside. */
+void slw_situation_note_outcome (SlwSituation *situation, const SlwOutcome *outcome,
+                                 gboolean repaired);
+void slw_situation_note_set_aside (SlwSituation *situation, const SlwOutcome *outcome);
 
 /* Records a yes to the current summary. */
 void slw_situation_agree (SlwSituation *situation);

@@ -51,6 +51,7 @@ run_job (GTask *task, gpointer owner, gpointer data, GCancellable *cancellable)
       break;
     case SLW_STEP_PREPARE:
       result->summary = slw_transaction_prepare (transaction, cancellable, &result->error);
+      result->outcome = slw_transaction_dup_recovery (transaction);
       break;
     case SLW_STEP_MEASURE:
       result->summary =
@@ -75,9 +76,13 @@ on_job_done (GObject *owner, GAsyncResult *task, gpointer data)
   g_autoptr (GCancellable) cancellable = g_steal_pointer (&worker->running);
 
   if (g_cancellable_is_cancelled (cancellable))
-    start (worker);
-  else
-    worker->done (worker->owner, &job->result);
+    {
+      job->result.step = SLW_STEP_STOP;
+      g_clear_pointer (&job->result.summary, slw_summary_free);
+      g_clear_error (&job->result.error);
+      start (worker);
+    }
+  worker->done (worker->owner, &job->result);
 }
 
 static void

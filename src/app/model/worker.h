@@ -1,6 +1,7 @@
 /* Runs a transaction's steps off the main thread, one at a time. Asking for anything cancels the
- * step that runs, drops its result, and starts once it has returned, so that two transactions never
- * meet at the updater's lock. Call it on the main thread. */
+ * step that runs, and starts once it has returned, so that two transactions never meet at the
+ * updater's lock. A cancelled step ends as a stop, and keeps only its outcome, since files may have
+ * been set aside. Call it on the main thread. */
 #pragma once
 
 #include "install/transaction.h"
@@ -19,7 +20,7 @@ typedef struct
 {
   SlwStep step;
   SlwSummary *summary; /* of prepare and measure */
-  SlwOutcome *outcome; /* of commit */
+  SlwOutcome *outcome; /* of commit, and of the recovery in prepare */
   GStrv failed_files;  /* of a failed stage */
   GError *error;
 } SlwStepResult;
