@@ -40,6 +40,7 @@ file_clear (gpointer data)
 
   g_free (file->path);
   g_free (file->target);
+  g_strfreev (file->keys);
 }
 
 static int
@@ -149,21 +150,44 @@ list_files (Listing *listing, GError **error)
   return TRUE;
 }
 
-/* A game may ship keys of its own, so with PublicKeys to compare with, only those are refused. */
-static gboolean
-holds_secret_key (const SlwGame *game, const guint8 *head, gsize size)
+static GStrv
+find_secret_keys (const guint8 *head, gsize size)
 {
   g_autoptr (GPtrArray) keys = slw_key_find_in_text (head, size);
+  GStrv public_keys = keys->len > 0 ? g_new0 (char *, keys->len + 1) : NULL;
 
   for (guint i = 0; i < keys->len; i++)
-    {
-      g_autofree char *public_key = slw_key_dup_public (keys->pdata[i]);
+    public_keys[i] = slw_key_dup_public (keys->pdata[i]);
+  return public_keys;
+}
 
-      if (game == NULL || game->public_keys[0] == NULL
-          || g_strv_contains ((const char *const *) game->public_keys, public_key))
-        return TRUE;
+gboolean
+slw_build_check_key (const SlwBuild *build, const char *public_key, GError **error)
+{
+  for (guint i = 0; i < build->files->len; i++)
+    {
+      const SlwBuildFile *file = get_file (build, i);
+
+      if (file->keys != NULL
+          && (public_key == NULL || g_strv_contains ((const char *const *) file->keys, public_key)))
+        return slw_fail (error, SLW_ERROR_BUILD,
+                         _("The build’s file “%s” holds the secret key. Move it out of the build."),
+                         file->path);
     }
-  return FALSE;
+  return TRUE;
+}
+
+/* A game may ship keys of its own, so with PublicKeys to compare with, only those are refused. */
+static gboolean
+check_keys (const SlwBuild *build, const SlwGame *game, GError **error)
+{
+  if (game == NULL || game->public_keys[0] == NULL)
+    return slw_build_check_key (build, NULL, error);
+
+  for (guint i = 0; game->public_keys[i] != NULL; i++)
+    if (!slw_build_check_key (build, game->public_keys[i], error))
+      return FALSE;
+  return TRUE;
 }
 
 static gboolean
@@ -178,11 +202,8 @@ inspect_content (Listing *listing, SlwBuildFile *file, SlwCursor *cursor, GError
     size = slw_fd_read_at (fd, head, MIN (info.st_size, HEAD_SIZE), 0);
   if (size < 0)
     return slw_fail_errno (error, _("Could not read “%s”"), file->path);
-  if (holds_secret_key (listing->game, head, size))
-    return slw_fail (error, SLW_ERROR_BUILD,
-                     _("The build’s file “%s” holds the secret key. Move it out of the build."),
-                     file->path);
 
+  file->keys = find_secret_keys (head, size);
   file->size = info.st_size;
   if ((info.st_mode & S_IXUSR) != 0)
     file->type = SLW_FILE_EXECUTABLE;
@@ -325,7 +346,7 @@ slw_build_open (const char *dir, const char *site, const SlwGame *game, GCancell
       slw_fail (error, SLW_ERROR_BUILD, _("The build folder “%s” has no files to publish"), dir);
       return NULL;
     }
-  if (!inspect_files (&listing, cancellable, error)
+  if (!inspect_files (&listing, cancellable, error) || !check_keys (build, game, error)
       || (game != NULL && !slw_build_check_program (build, game->rules, error)))
     return NULL;
 

@@ -7,6 +7,7 @@ typedef struct
 {
   char *path;
   char *target; /* of a link */
+  GStrv keys;   /* the public halves of the secret keys in it, or NULL */
   guint64 size;
   SlwFileType type; /* a folder only if it is empty */
 } SlwBuildFile;
@@ -29,6 +30,10 @@ SlwBuild *slw_build_open (const char *dir, const char *site, const SlwGame *game
 /* Marks the file that Exec names as executable, or refuses a build without it. Opening a build does
  * this for the game's rules. */
 gboolean slw_build_check_program (SlwBuild *build, const SlwRules *rules, GError **error);
+
+/* Refuses a build that holds the secret half of @public_key, or with NULL any secret key. Opening a
+ * build does this for the game's keys. */
+gboolean slw_build_check_key (const SlwBuild *build, const char *public_key, GError **error);
 
 /* Refuses a build that is its own site, for a format that puts more than a manifest there. */
 gboolean slw_build_check_apart (const SlwBuild *build, GError **error);

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "feed/native/index.h"
+#include "feed/native/key.h"
 #include "publish/channels.h"
 #include "publish/layout.h"
 #include "publish/notes.h"
@@ -37,6 +38,20 @@ check_options (const SlwFeed *feed, const SlwPublishOptions *options, GError **e
             error, SLW_ERROR_SITE,
             _("The channel %s already has a version %s for %s. Choose another version, or promote that one."),
             track->channel, options->version, track->platform);
+    }
+  return TRUE;
+}
+
+/* While the key is being changed, the game file lists only one of those that sign. */
+static gboolean
+check_signing_keys (const SlwBuild *build, const GPtrArray *keys, GError **error)
+{
+  for (guint i = 0; i < keys->len; i++)
+    {
+      g_autofree char *public_key = slw_key_dup_public (keys->pdata[i]);
+
+      if (!slw_build_check_key (build, public_key, error))
+        return FALSE;
     }
   return TRUE;
 }
@@ -267,7 +282,8 @@ slw_publish (SlwEdit *edit, SlwBuild *build, const SlwGame *game, const SlwPubli
   g_autoptr (SlwDraft) draft = NULL;
 
   g_array_set_clear_func (downloads, download_clear);
-  if (!slw_build_check_apart (build, error) || !check_options (edit->feed, options, error))
+  if (!slw_build_check_apart (build, error) || !check_signing_keys (build, edit->keys, error)
+      || !check_options (edit->feed, options, error))
     return NULL;
 
   publication.track = slw_feed_ensure_track (edit->feed, options->channel, options->platform);

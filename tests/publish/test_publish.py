@@ -117,6 +117,12 @@ def test_build_with_the_secret_key(refused, studio):
     assert "tools/ci.sh" in refused("build", tree={"tools/ci.sh": script})
 
 
+def test_build_with_a_signing_key_that_the_game_file_does_not_list(refused, slipway, tmp_path):
+    key = tmp_path / "build/new.pem"
+    slipway("init", tmp_path / "new.ini", *NAMES, "--key", key)
+    assert "new.pem" in refused("build", "--key", key)
+
+
 def test_build_may_hold_keys_of_its_own(studio, slipway, tmp_path):
     slipway("init", tmp_path / "other.ini", *NAMES, "--key", tmp_path / "other.pem")
     studio.publish({"server.pem": (tmp_path / "other.pem").read_bytes()})
