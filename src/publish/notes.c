@@ -1,12 +1,21 @@
 #include "publish/notes.h"
 
 #include "core/error.h"
+#include "feed/native/key.h"
 
 #include <glib/gi18n-lib.h>
 
 #define MAX_NOTE_SIZE ((gsize) 64 * 1024)
 #define MAX_HISTORY_SIZE ((gsize) 256 * 1024)
 #define MAX_HISTORY 100
+
+static gboolean
+holds_secret_key (const char *text, gsize size)
+{
+  g_autoptr (GPtrArray) keys = slw_key_find_in_text ((const guint8 *) text, size);
+
+  return keys->len > 0;
+}
 
 char *
 slw_notes_load (const char *path, GError **error)
@@ -24,6 +33,8 @@ slw_notes_load (const char *path, GError **error)
     slw_fail (error, SLW_ERROR_TOO_LARGE, _("The notes in “%s” are longer than 64 KiB"), path);
   else if (!g_utf8_validate_len (bytes, size, NULL))
     slw_fail (error, SLW_ERROR_BUILD, _("The notes in “%s” are not UTF-8 text"), path);
+  else if (holds_secret_key (bytes, size))
+    slw_fail (error, SLW_ERROR_BUILD, _("The notes in “%s” hold a secret key"), path);
   else
     text = g_string_new_len (bytes, (gssize) size);
 

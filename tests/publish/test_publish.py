@@ -227,6 +227,10 @@ def test_bad_notes(refused, tmp_path, code, text):
     assert "notes" in refused(code, "--notes", tmp_path / "notes")
 
 
+def test_notes_with_the_secret_key(refused, studio):
+    assert "secret key" in refused("build", "--notes", studio.key)
+
+
 def test_wrong_key(refused, slipway, studio, tmp_path):
     slipway("init", tmp_path / "other.ini", *NAMES, "--key", tmp_path / "other.pem")
     assert "PublicKeys" in refused("key", key=tmp_path / "other.pem")
