@@ -32,7 +32,7 @@ run (SlwCli *cli, GError **error)
     return FALSE;
 
   for (guint i = 0; i < changed->len; i++)
-    slw_track_trim (changed->pdata[i], SLW_MAX_LISTED, remarks);
+    slw_track_trim (edit->feed, changed->pdata[i], SLW_MAX_LISTED, remarks);
   if (!slw_edit_commit (edit, error))
     return FALSE;
 

@@ -41,8 +41,30 @@ slw_check_track_name (const char *name, GError **error)
   return TRUE;
 }
 
+static const SlwFeedRelease *
+get_default_release (const SlwFeed *feed, const char *platform)
+{
+  const SlwTrack *track = slw_feed_find_track (feed, SLW_DEFAULT_CHANNEL, platform);
+
+  return track != NULL ? slw_track_get_current (track) : NULL;
+}
+
+/* A release that waits on another channel will need its patch from the default one's current
+ * release when it is promoted. */
+static void
+drop_patches (const SlwFeed *feed, const SlwTrack *track, GArray *patches)
+{
+  const SlwFeedRelease *stable = get_default_release (feed, track->platform);
+
+  for (guint i = patches->len; i-- > 0;)
+    if (stable == NULL
+        || !slw_digest_equal (&g_array_index (patches, SlwFeedPatch, i).from,
+                              &stable->index.digest))
+      g_array_remove_index (patches, i);
+}
+
 void
-slw_track_trim (SlwTrack *track, guint n_listed, GPtrArray *remarks)
+slw_track_trim (const SlwFeed *feed, SlwTrack *track, guint n_listed, GPtrArray *remarks)
 {
   guint n_offered = 0;
   guint n_kept = 0;
@@ -52,7 +74,7 @@ slw_track_trim (SlwTrack *track, guint n_listed, GPtrArray *remarks)
       SlwFeedRelease *release = track->releases->pdata[n_kept];
 
       if (n_offered >= RELEASES_WITH_PATCHES)
-        g_array_set_size (release->patches, 0);
+        drop_patches (feed, track, release->patches);
       n_offered += !release->withdrawn;
     }
 
@@ -171,8 +193,7 @@ slw_feed_promote (SlwFeed *feed, const SlwChange *change, GError **error)
 static const SlwFeedRelease *
 borrow_from_default_channel (const SlwFeed *feed, SlwTrack *track)
 {
-  const SlwTrack *lender = slw_feed_find_track (feed, SLW_DEFAULT_CHANNEL, track->platform);
-  const SlwFeedRelease *release = lender != NULL ? slw_track_get_current (lender) : NULL;
+  const SlwFeedRelease *release = get_default_release (feed, track->platform);
 
   if (release == NULL || slw_track_find_version (track, release->version) != NULL)
     return NULL;

@@ -11,8 +11,9 @@ gboolean slw_check_version (const char *version, GError **error);
 gboolean slw_check_track_name (const char *name, GError **error);
 
 /* Drops all but the newest @n_listed releases that are not withdrawn, and those withdrawn between
- * them, and the patches of all but the newest few. Adds a sentence to @remarks for each release. */
-void slw_track_trim (SlwTrack *track, guint n_listed, GPtrArray *remarks);
+ * them, and the patches that few players would use. Adds a sentence to @remarks for each release.
+ */
+void slw_track_trim (const SlwFeed *feed, SlwTrack *track, guint n_listed, GPtrArray *remarks);
 
 typedef struct
 {

@@ -187,8 +187,9 @@ slw_prune (SlwEdit *edit, const SlwPruneOptions *options, GError **error)
   pruned->remarks = g_ptr_array_new_with_free_func (g_free);
   pruned->deleted = g_ptr_array_new_with_free_func (g_free);
   for (guint i = 0; i < edit->feed->tracks->len; i++)
-    slw_track_trim (edit->feed->tracks->pdata[i], options->n_kept, pruned->remarks);
-  changed = slw_edit_retire (edit) || pruned->remarks->len > 0;
+    slw_track_trim (edit->feed, edit->feed->tracks->pdata[i], options->n_kept, pruned->remarks);
+  changed = slw_edit_retire (edit) || pruned->remarks->len > 0
+            || (edit->keys != NULL && edit->keys->len != edit->feed->n_signatures);
 
   pruner.now = g_get_real_time () / G_USEC_PER_SEC;
   pruner.deadline = pruner.now - options->days * SECONDS_A_DAY;

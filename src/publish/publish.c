@@ -217,7 +217,8 @@ add_release (Publication *publication, GError **error)
 
   if (options->required)
     slw_track_set_minimum (publication->track, entry);
-  slw_track_trim (publication->track, SLW_MAX_LISTED, publication->remarks);
+  slw_track_trim (publication->edit->feed, publication->track, SLW_MAX_LISTED,
+                  publication->remarks);
   return !g_cancellable_set_error_if_cancelled (publication->draft->cancellable, error)
          && slw_edit_commit (publication->edit, error);
 }

@@ -236,3 +236,13 @@ def test_a_release_is_restored_only_where_it_was_withdrawn(studio, edit):
     assert restore("--channel", "stable") == {"stable": "2"}
     edit("withdraw", "2")
     assert restore() == {"stable": "2", "beta": "2"}
+
+
+def test_promoting_an_older_beta_keeps_the_patch(studio, player, edit):
+    publish(studio, 1)
+    player.run("update")
+    publish(studio, 5, "--channel", "beta")
+    edit("prune")
+    edit("promote", "2")
+    assert player.json("check")["download_bytes"] < 6_000
+    assert version_after_update(player) == "2"
