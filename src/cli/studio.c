@@ -28,7 +28,7 @@ slw_studio_print_remarks (SlwCli *cli, const GPtrArray *remarks)
 static const char *
 describe_state (const SlwTrack *track, const SlwFeedRelease *release)
 {
-  gboolean is_minimum = g_strcmp0 (release->version, track->minimum) == 0;
+  gboolean is_minimum = slw_track_is_minimum (track, release);
 
   if (release->withdrawn)
     return _("withdrawn");

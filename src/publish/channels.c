@@ -127,6 +127,20 @@ make_current (SlwTrack *track, const SlwFeedRelease *release)
     g_ptr_array_remove (track->releases, listed);
 }
 
+/* A release that has left the list is judged by its time, and a hotfix may be younger than the beta
+ * that is promoted over it. */
+static void
+require_newest (SlwTrack *track)
+{
+  slw_track_set_minimum (track, track->releases->pdata[0]);
+  for (guint i = 1; i < track->releases->len; i++)
+    {
+      const SlwFeedRelease *release = track->releases->pdata[i];
+
+      track->minimum_published = MAX (track->minimum_published, release->published + 1);
+    }
+}
+
 static gboolean
 check_not_withdrawn (const SlwFeed *feed, const SlwChange *change, GError **error)
 {
@@ -175,7 +189,7 @@ slw_feed_promote (SlwFeed *feed, const SlwChange *change, GError **error)
 
       make_current (to, release);
       if (change->required)
-        slw_track_set_minimum (to, to->releases->pdata[0]);
+        require_newest (to);
       g_ptr_array_add (changed, to);
     }
 

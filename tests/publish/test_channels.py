@@ -246,3 +246,24 @@ def test_promoting_an_older_beta_keeps_the_patch(studio, player, edit):
     edit("promote", "2")
     assert player.json("check")["download_bytes"] < 6_000
     assert version_after_update(player) == "2"
+
+
+def test_hotfix_stays_below_a_required_beta_that_was_published_before_it(studio, player, edit):
+    publish(studio, 1, "--channel", "beta")
+    publish(studio, 1)
+    player.run("update")
+    edit("promote", "1", "--required")
+    edit("prune", "--keep", "1")
+    assert player.json("check")["required"]
+    assert version_after_update(player) == "1"
+    assert not player.json("check")["required"]
+
+
+def test_version_that_is_used_again_is_not_the_minimum(studio, slipway, player, edit):
+    publish(studio, 1, "--required")
+    publish(studio, 1)
+    player.run("update")
+    edit("prune", "--keep", "1")
+    studio.publish(tree_of(3), version="1")
+    assert not player.json("check")["required"]
+    assert "required" not in slipway("releases", studio.site).stdout

@@ -119,6 +119,14 @@ slw_track_set_minimum (SlwTrack *track, const SlwFeedRelease *release)
 }
 
 gboolean
+slw_track_is_minimum (const SlwTrack *track, const SlwFeedRelease *release)
+{
+  /* Once the minimum has left the list, a later release may take its version. */
+  return g_strcmp0 (release->version, track->minimum) == 0
+         && release->published <= track->minimum_published;
+}
+
+gboolean
 slw_track_is_below_minimum (const SlwTrack *track, const SlwDigest *id, guint64 published)
 {
   gboolean past_minimum = FALSE;
@@ -133,7 +141,7 @@ slw_track_is_below_minimum (const SlwTrack *track, const SlwDigest *id, guint64 
 
       if (slw_digest_equal (&release->index.digest, id))
         return past_minimum;
-      past_minimum |= g_str_equal (release->version, track->minimum);
+      past_minimum |= slw_track_is_minimum (track, release);
     }
   return published < track->minimum_published;
 }

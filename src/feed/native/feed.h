@@ -43,7 +43,7 @@ typedef struct
   char *platform;
   GPtrArray *releases;       /* SlwFeedRelease, newest first */
   char *minimum;             /* the version of the oldest playable one, or NULL */
-  guint64 minimum_published; /* of that one, which may have left the list */
+  guint64 minimum_published; /* an unlisted release that was published earlier is below it */
 } SlwTrack;
 
 typedef struct
@@ -85,6 +85,8 @@ SlwTrack *slw_feed_find_track (const SlwFeed *feed, const char *channel, const c
 
 /* The newest release that is not withdrawn, or NULL. */
 SlwFeedRelease *slw_track_get_current (const SlwTrack *track);
+
+gboolean slw_track_is_minimum (const SlwTrack *track, const SlwFeedRelease *release);
 
 /* Whether a release is older than the track's minimum. It need not be one of the track's. */
 gboolean slw_track_is_below_minimum (const SlwTrack *track, const SlwDigest *id, guint64 published);
