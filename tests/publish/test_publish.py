@@ -273,3 +273,12 @@ def test_key_rotation_strands_no_player(studio, slipway, player, tmp_path):
     slipway("publish", *words, "--version", "4", "--retire-keys")
     assert player.json("update")["version"] == "4"
     slipway.fails("signature", "check", "--game", old_game, "--dir", player.dir)
+
+
+def test_prune_with_nothing_to_drop_still_signs_with_a_new_key(studio, slipway, player, tmp_path):
+    studio.publish({"a": b"1"})
+    new_key = tmp_path / "new.pem"
+    public = slipway.json("init", tmp_path / "new.ini", *NAMES, "--key", new_key)["public_key"]
+    slipway("prune", studio.site, "--key", studio.key, "--key", new_key)
+    studio.configure(PublicKeys=public)
+    assert player.json("update")["version"] == "1"
