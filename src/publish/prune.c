@@ -105,6 +105,12 @@ mark_all (Pruner *pruner, GError **error)
     if (!mark (pruner, address, entry->kind, NEEDED, error))
       return FALSE;
 
+  /* The upload that follows a prune deletes from the host whatever the folder lacks. */
+  g_hash_table_iter_init (&iter, pruner->standings);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &address, NULL))
+    if (!slw_store_require (pruner->edit->store, address, error))
+      return FALSE;
+
   /* If one of these cannot be read, its packs turn up as strays and wait a full period. */
   g_hash_table_iter_init (&iter, pruner->edit->retired);
   while (g_hash_table_iter_next (&iter, (gpointer *) &address, (gpointer *) &entry))

@@ -70,17 +70,29 @@ slw_store_has_feed (const SlwStore *store)
   return faccessat (store->root, SLW_FEED_NAME, F_OK, 0) == 0 || errno != ENOENT;
 }
 
+static gboolean
+fail_read (const SlwStore *store, const char *address, GError **error)
+{
+  if (errno != ENOENT)
+    return slw_fail_errno (error, _("Could not read “%s”"), address);
+  return slw_fail (error, SLW_ERROR_SITE,
+                   _("The folder “%s” has no “%s”. Fetch the whole site into it first."),
+                   store->path, address);
+}
+
+gboolean
+slw_store_require (const SlwStore *store, const char *address, GError **error)
+{
+  return faccessat (store->root, address, F_OK, 0) == 0 || fail_read (store, address, error);
+}
+
 static GBytes *
 read_file (const SlwStore *store, const char *address, gsize limit, GError **error)
 {
   GBytes *content = slw_folder_read (store->root, address, limit);
 
-  if (content == NULL && errno == ENOENT)
-    slw_fail (error, SLW_ERROR_SITE,
-              _("The folder “%s” has no “%s”. Fetch the whole site into it first."), store->path,
-              address);
-  else if (content == NULL)
-    slw_fail_errno (error, _("Could not read “%s”"), address);
+  if (content == NULL)
+    fail_read (store, address, error);
   return content;
 }
 

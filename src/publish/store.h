@@ -22,6 +22,9 @@ gboolean slw_store_lock (SlwStore *store, GError **error);
 gboolean slw_store_has_feed (const SlwStore *store);
 GBytes *slw_store_read_feed (const SlwStore *store, GError **error);
 
+/* Fails if the site lacks the file at @address. */
+gboolean slw_store_require (const SlwStore *store, const char *address, GError **error);
+
 /* These check the object against its name. */
 GBytes *slw_store_read_object (const SlwStore *store, const SlwDigest *digest, GError **error);
 SlwRelease *slw_store_read_release (const SlwStore *store, const SlwDigest *id, GError **error);

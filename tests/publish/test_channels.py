@@ -214,11 +214,12 @@ def test_strays_wait_and_other_files_stay(studio, edit):
     assert edit("prune")["deleted"] == [stray]
 
 
-def test_nothing_is_deleted_while_an_index_is_missing(studio, edit):
+@pytest.mark.parametrize("folder", ["indexes", "packs"])
+def test_site_that_lacks_a_needed_file_is_not_pruned(studio, edit, folder):
     publish(studio, 1)
-    next((studio.site / "indexes").iterdir()).unlink()
+    next((studio.site / folder).iterdir()).unlink()
     before = objects(studio)
-    edit("prune", "--days", "0", fails="site")
+    assert "Fetch the whole site" in edit("prune", "--days", "0", fails="site")
     assert objects(studio) == before
 
 
