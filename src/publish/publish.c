@@ -104,6 +104,7 @@ inherit (Publication *publication, SlwLayout *layout, GError **error)
   const SlwEdit *edit = publication->edit;
   g_autoptr (GPtrArray) earlier = list_bases (publication, 1);
   gboolean follows = earlier->len > 0;
+  gboolean repack = publication->options->repack;
   gboolean whole = TRUE;
 
   if (!follows)
@@ -115,14 +116,20 @@ inherit (Publication *publication, SlwLayout *layout, GError **error)
     {
       const SlwFeedRelease *entry = earlier->pdata[i];
       g_autoptr (SlwRelease) old =
-          slw_store_read_release (edit->store, &entry->index.digest, error);
+          slw_store_read_release (edit->store, &entry->index.digest, repack ? NULL : error);
 
-      if (old == NULL
+      if ((old == NULL && !repack)
           || g_cancellable_set_error_if_cancelled (publication->draft->cancellable, error))
         return FALSE;
+      if (old == NULL)
+        g_ptr_array_add (
+            publication->remarks,
+            g_strdup_printf (
+                _("The index of version %s is missing or damaged. Fetch it again, or prune that release."),
+                entry->version));
       if (i == 0 && follows)
         slw_notes_add (publication->draft->release, publication->options->notes, old);
-      if (!publication->options->repack)
+      if (!repack)
         whole &= slw_layout_reuse (layout, old);
     }
 
@@ -181,6 +188,7 @@ write_patches (Publication *publication, SlwFeedRelease *entry, const GPtrArray 
                GError **error)
 {
   const SlwStore *store = publication->edit->store;
+  gboolean repack = publication->options->repack;
   g_autoptr (SlwPatcher) patcher =
       slw_patcher_new (publication->draft, store, publication->options->level);
 
@@ -188,9 +196,12 @@ write_patches (Publication *publication, SlwFeedRelease *entry, const GPtrArray 
     {
       const SlwFeedRelease *base = bases->pdata[i];
       SlwFeedPatch patch = { .from = base->index.digest };
-      g_autoptr (SlwRelease) old = slw_store_read_release (store, &patch.from, error);
+      g_autoptr (SlwRelease) old =
+          slw_store_read_release (store, &patch.from, repack ? NULL : error);
       guint64 bytes;
 
+      if (old == NULL && repack)
+        continue;
       if (old == NULL || !slw_patcher_run (patcher, old, &patch.object, &bytes, error))
         return FALSE;
       g_array_append_val (entry->patches, patch);

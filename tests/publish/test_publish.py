@@ -199,6 +199,18 @@ def test_site_of_which_only_the_feed_was_fetched(refused, studio):
     assert "Fetch the whole site" in refused("site")
 
 
+def test_repack_gets_past_a_damaged_index(refused, studio, slipway, player):
+    player.run("update")
+    next((studio.site / "indexes").iterdir()).write_bytes(b"damage")
+    assert "damaged" in refused("site")
+
+    studio.publish({"a": b"2"}, "--repack")
+    assert "version 1" in studio.last["remarks"][0]
+    assert player.json("update")["version"] == "2"
+    slipway("prune", studio.site, "--key", studio.key, "--keep", "1")
+    slipway("audit", "--game", studio.game)
+
+
 def test_failed_write_leaves_the_site_as_it_was(studio, slipway, tmp_path):
     studio.publish({"a": b"1"})
     before = read_tree(studio.site)
