@@ -150,9 +150,14 @@ is_of_another_file (const Raw *raw, const SlwReply *reply)
 
   if (stated != SLW_SIZE_UNKNOWN && reply->total != SLW_SIZE_UNKNOWN && reply->total != stated)
     return TRUE;
+  if (is_checkable (raw) || reply->offset == 0)
+    return FALSE;
+  /* It may mean the end of a copy that is stored compressed, which is not the end of the file. */
+  if (reply->status == SOUP_STATUS_REQUESTED_RANGE_NOT_SATISFIABLE
+      && reply->offset != raw->source->length)
+    return TRUE;
   /* Some servers honour a range and overlook its If-Range. */
-  return !is_checkable (raw) && reply->offset > 0 && reply->validator != NULL
-         && g_strcmp0 (reply->validator, raw->validator) != 0;
+  return reply->validator != NULL && g_strcmp0 (reply->validator, raw->validator) != 0;
 }
 
 static gboolean

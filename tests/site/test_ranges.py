@@ -240,3 +240,11 @@ def test_odd_names(studio, player):
     studio.publish(tree)
     player.run("update")
     assert player.tree() == tree
+
+
+@pytest.mark.formats("filelist")
+def test_416_does_not_end_a_file_without_a_digest(game, large, player, server):
+    server.inject(faults.drop(1_000_000), large, times=1, method="GET")
+    server.inject(faults.status(416), large, skip=1, times=1, method="GET")
+    player.run("update")
+    assert not differences(player.tree(), game)
