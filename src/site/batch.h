@@ -47,6 +47,7 @@ struct SlwJob
   guint64 gain;           /* the bytes of new ground that this attempt covered */
   gboolean whole;         /* ranges are no use, so the batch asks for none */
   gboolean keep_encoding; /* the batch guesses this, and changes its mind after a bad copy */
+  gboolean unverified;    /* nothing would show a change of mind to be wrong, so there is none */
 
   /* For the class to read. */
   SlwBatch *batch;

@@ -128,7 +128,7 @@ retry (SlwJob *job)
 
   g_debug ("Trying again: %s", error->message);
   /* The label may be that of a file which is meant to stay compressed, or the reverse. */
-  if (job->gzipped && g_error_matches (error, SLW_ERROR, SLW_ERROR_CORRUPT))
+  if (job->gzipped && !job->unverified && g_error_matches (error, SLW_ERROR, SLW_ERROR_CORRUPT))
     job->keep_encoding = !job->keep_encoding;
   wait_for (job, delay);
 }

@@ -340,6 +340,7 @@ slw_raw_new (SlwFetch *fetch, const SlwSource *source, gboolean leading)
   fetch->n_leading += leading ? 1 : 0;
   raw->source = source;
   raw->piece = slw_release_piece (fetch->release, piece);
+  raw->job.unverified = !is_checkable (raw) && raw->piece->size == SLW_SIZE_UNKNOWN;
   raw->counted = slw_source_cost (source);
   raw->size = raw->piece->size;
   raw->validator = g_strdup (source->validator);

@@ -248,3 +248,11 @@ def test_416_does_not_end_a_file_without_a_digest(game, large, player, server):
     server.inject(faults.status(416), large, skip=1, times=1, method="GET")
     player.run("update")
     assert not differences(player.tree(), game)
+
+
+@pytest.mark.formats("filelist")
+def test_damaged_gzip_does_not_leave_a_file_compressed(game, large, player, server):
+    server.inject(faults.compress())
+    server.inject(faults.corrupt(), large, times=1, method="GET")
+    player.run("update")
+    assert not differences(player.tree(), game)
