@@ -190,8 +190,8 @@ get_limit (const Raw *raw)
 {
   if (raw->size != SLW_SIZE_UNKNOWN)
     return MIN (raw->size, SLW_MAX_RELEASE_SIZE);
-  /* The length from HEAD may be that of an earlier version. */
-  if (raw->source->length != SLW_SIZE_UNKNOWN)
+  /* The length from HEAD may be that of an earlier version, or 0 for want of a body. */
+  if (raw->source->length != SLW_SIZE_UNKNOWN && raw->source->length > 0)
     return 2 * MIN (raw->source->length, SLW_MAX_RELEASE_SIZE) + SLW_BULK_SIZE;
   return raw->doubted || raw->job.gzipped ? MAX_UNSTATED_SIZE : DOUBTFUL_SIZE;
 }

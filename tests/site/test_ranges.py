@@ -256,3 +256,11 @@ def test_damaged_gzip_does_not_leave_a_file_compressed(game, large, player, serv
     server.inject(faults.corrupt(), large, times=1, method="GET")
     player.run("update")
     assert not differences(player.tree(), game)
+
+
+@pytest.mark.formats("filelist")
+def test_head_that_says_every_file_is_empty(game, player, server):
+    server.inject(lambda reply: reply.set_body(b""), method="HEAD")
+    server.inject(faults.unsized(), method="GET")
+    player.run("update")
+    assert not differences(player.tree(), game)
