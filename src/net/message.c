@@ -84,24 +84,6 @@ read_retry_after (SoupMessageHeaders *headers)
   return MAX (seconds, 0);
 }
 
-static void
-read_headers (SoupMessageHeaders *headers, SlwReply *reply)
-{
-  const char *modified = soup_message_headers_get_one (headers, "Last-Modified");
-  const char *type = soup_message_headers_get_content_type (headers, NULL);
-
-  reply->gzipped = soup_message_headers_header_equals (headers, "Content-Encoding", "gzip")
-                   || soup_message_headers_header_equals (headers, "Content-Encoding", "x-gzip");
-  reply->is_html = type != NULL && g_ascii_strcasecmp (type, "text/html") == 0;
-  reply->etag = soup_message_headers_get_one (headers, "ETag");
-  /* If-Range does not take a weak ETag. */
-  reply->validator =
-      reply->etag != NULL && !g_str_has_prefix (reply->etag, "W/") ? reply->etag : modified;
-  reply->modified = parse_date (modified);
-  reply->cache_control = soup_message_headers_get_list (headers, "Cache-Control");
-  reply->retry_after = read_retry_after (headers);
-}
-
 /* libsoup's answer for HEAD and for HTTP/2 depends on its version, so the header is read here. */
 static guint64
 read_length (SoupMessageHeaders *headers)
@@ -112,6 +94,26 @@ read_length (SoupMessageHeaders *headers)
   if (text != NULL && soup_message_headers_get_one (headers, "Transfer-Encoding") == NULL)
     g_ascii_string_to_unsigned (text, 10, 0, G_MAXINT64, &length, NULL);
   return length;
+}
+
+static void
+read_headers (SoupMessageHeaders *headers, SlwReply *reply)
+{
+  const char *modified = soup_message_headers_get_one (headers, "Last-Modified");
+  const char *type = soup_message_headers_get_content_type (headers, NULL);
+
+  /* Buckets repeat the label of the upload: "gzip,aws-chunked", or "gzip" on an empty file. */
+  reply->gzipped = (soup_message_headers_header_contains (headers, "Content-Encoding", "gzip")
+                    || soup_message_headers_header_contains (headers, "Content-Encoding", "x-gzip"))
+                   && read_length (headers) != 0;
+  reply->is_html = type != NULL && g_ascii_strcasecmp (type, "text/html") == 0;
+  reply->etag = soup_message_headers_get_one (headers, "ETag");
+  /* If-Range does not take a weak ETag. */
+  reply->validator =
+      reply->etag != NULL && !g_str_has_prefix (reply->etag, "W/") ? reply->etag : modified;
+  reply->modified = parse_date (modified);
+  reply->cache_control = soup_message_headers_get_list (headers, "Cache-Control");
+  reply->retry_after = read_retry_after (headers);
 }
 
 static gboolean

@@ -264,3 +264,12 @@ def test_head_that_says_every_file_is_empty(game, player, server):
     server.inject(faults.unsized(), method="GET")
     player.run("update")
     assert not differences(player.tree(), game)
+
+
+@pytest.mark.formats("version-txt")
+def test_gzip_labels_of_a_bucket(game, large, player, server):
+    server.inject(faults.compress(), large)
+    server.inject(faults.header("Content-Encoding", "gzip,aws-chunked"), large)
+    server.inject(faults.header("Content-Encoding", "gzip"), "*empty.bin")
+    player.run("update")
+    assert not differences(player.tree(), game)
