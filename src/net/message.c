@@ -116,17 +116,16 @@ read_headers (SoupMessageHeaders *headers, SlwReply *reply)
   reply->retry_after = read_retry_after (headers);
 }
 
-static gboolean
+static void
 read_range (SoupMessageHeaders *headers, SlwReply *reply)
 {
   goffset first, last, total;
 
-  if (!soup_message_headers_get_content_range (headers, &first, &last, &total) || first < 0)
-    return FALSE;
+  if (!soup_message_headers_get_content_range (headers, &first, &last, &total))
+    first = total = -1;
   reply->partial = TRUE;
-  reply->offset = (guint64) first;
+  reply->offset = first >= 0 ? (guint64) first : SLW_SIZE_UNKNOWN;
   reply->total = total >= 0 ? (guint64) total : SLW_SIZE_UNKNOWN;
-  return TRUE;
 }
 
 static gboolean
@@ -156,9 +155,6 @@ fail_status (const SlwReply *reply, GError **error)
     case SOUP_STATUS_SERVICE_UNAVAILABLE:
       return slw_fail (error, SLW_ERROR_SERVER, _("The server is too busy to send %s (HTTP %u)."),
                        shown, reply->status);
-    case SOUP_STATUS_PARTIAL_CONTENT:
-      return slw_fail (error, SLW_ERROR_SERVER,
-                       _("The server sent a part of %s without saying which."), shown);
     default:
       return slw_fail (error, SLW_ERROR_SERVER, _("The server failed to send %s (HTTP %u)."), shown,
                        reply->status);
@@ -184,7 +180,9 @@ slw_message_read_reply (SoupMessage *message, const SlwRequest *request, SlwRepl
 
   if (reply->status == SOUP_STATUS_OK || reply->status == SOUP_STATUS_NON_AUTHORITATIVE)
     reply->total = read_length (headers);
-  else if (reply->status != SOUP_STATUS_PARTIAL_CONTENT || !read_range (headers, reply))
+  else if (reply->status == SOUP_STATUS_PARTIAL_CONTENT)
+    read_range (headers, reply);
+  else
     return fail_status (reply, error);
 
   if (reply->gzipped && !request->keep_encoding)

@@ -32,7 +32,7 @@ typedef struct
   GUri *uri;        /* after redirects */
   guint status;     /* 0 for a local file */
   gboolean partial; /* a range was honoured, though perhaps not the one that was asked for */
-  guint64 offset;   /* of the body in the object */
+  guint64 offset;   /* of the body in the object, or SLW_SIZE_UNKNOWN */
   guint64 total;    /* the object's size, or SLW_SIZE_UNKNOWN */
   gboolean gzipped; /* it was labelled so, whether or not that is undone */
   gboolean is_html;

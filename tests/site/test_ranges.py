@@ -273,3 +273,11 @@ def test_gzip_labels_of_a_bucket(game, large, player, server):
     server.inject(faults.header("Content-Encoding", "gzip"), "*empty.bin")
     player.run("update")
     assert not differences(player.tree(), game)
+
+
+@BOTH
+def test_part_that_does_not_say_which(game, large, player, server):
+    server.inject(faults.header("Content-Range", None))
+    server.inject(faults.drop(100_000), large, times=1, method="GET")
+    player.run("update")
+    assert not differences(player.tree(), game)
