@@ -93,7 +93,7 @@ slw_address_resolve (GUri *feed, const char *reference, GError **error)
 GUri *
 slw_address_follow (GUri *from, const char *location, gboolean needs_protection, GError **error)
 {
-  g_autoptr (GUri) uri = location != NULL ? join (from, location, FALSE) : NULL;
+  g_autoptr (GUri) uri = join (from, location, FALSE);
   g_autofree char *shown = slw_address_describe (from);
 
   if (uri == NULL)

@@ -263,14 +263,13 @@ deliver (SlwTransfer *transfer, const SlwReply *reply)
 static void begin (SlwTransfer *transfer);
 
 static void
-follow (SlwTransfer *transfer)
+follow (SlwTransfer *transfer, const char *location)
 {
-  SoupMessageHeaders *headers = soup_message_get_response_headers (transfer->message);
   SlwRequest *request = &transfer->request;
   GUri *uri = NULL;
 
   if (transfer->redirects++ < MAX_REDIRECTS)
-    uri = slw_address_follow (request->uri, soup_message_headers_get_one (headers, "Location"),
+    uri = slw_address_follow (request->uri, location,
                               request->needs_protection, &transfer->ending.error);
   else
     slw_fail (&transfer->ending.error, SLW_ERROR_SERVER, _("%s redirects in a circle."),
@@ -292,6 +291,7 @@ sent (GInputStream *body, const GError *error, gpointer data)
 {
   SlwTransfer *transfer = data;
   SlwEnding *ending = &transfer->ending;
+  const char *location;
   SlwReply reply;
 
   if (body == NULL)
@@ -303,8 +303,9 @@ sent (GInputStream *body, const GError *error, gpointer data)
 
   transfer->body = g_object_ref (body);
   ending->status = soup_message_get_status (transfer->message);
-  if (SOUP_STATUS_IS_REDIRECTION (ending->status))
-    follow (transfer);
+  location = soup_message_headers_get_one (soup_message_get_response_headers (transfer->message), "Location");
+  if (SOUP_STATUS_IS_REDIRECTION (ending->status) && location != NULL)
+    follow (transfer, location);
   else if (slw_message_read_reply (transfer->message, &transfer->request, &reply, &ending->error))
     deliver (transfer, &reply);
   else

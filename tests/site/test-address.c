@@ -88,7 +88,6 @@ test_follow (void)
     { "https://other/b", "https://other/b", "https://other/b" },
     { "http://h/b", "http://h/b", NULL },
     { "file:///srv/b", NULL, NULL },
-    { NULL, NULL, NULL },
   };
   g_autoptr (GUri) from = parse ("https://u:p@h/a?t=1");
 

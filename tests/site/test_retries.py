@@ -13,7 +13,7 @@ BOTH = pytest.mark.formats("native", "version-txt")
 
 
 @BOTH
-@pytest.mark.parametrize("code", [429, 500, 503])
+@pytest.mark.parametrize("code", [304, 429, 500, 503])
 def test_passing_server_errors(game, large, studio, player, server, code):
     server.inject(faults.status(code), studio.manifest, times=1)
     server.inject(faults.status(code), large, times=2)
