@@ -1,12 +1,18 @@
 /* What is asked of a server or a local folder, and what it says before the body. */
 #pragma once
 
-#include <glib.h>
+#include <libsoup/soup.h>
 
 #include "core/release.h"
 
 /* libsoup has no name for it. */
 #define SLW_STATUS_TOO_MANY_REQUESTS 429
+
+static inline gboolean
+slw_status_is_busy (guint status)
+{
+  return status == SLW_STATUS_TOO_MANY_REQUESTS || status == SOUP_STATUS_SERVICE_UNAVAILABLE;
+}
 
 typedef struct
 {

@@ -195,8 +195,7 @@ ended (const SlwEnding *ending, gpointer data)
   SlwJob *job = data;
   SlwMirror *mirror = get_mirror (job);
 
-  if (ending->status == SLW_STATUS_TOO_MANY_REQUESTS
-      || ending->status == SOUP_STATUS_SERVICE_UNAVAILABLE)
+  if (slw_status_is_busy (ending->status))
     slw_window_note_busy (&job->batch->window, job->batch->n_transfers);
   if (ending->retry_after > 0)
     mirror->not_before = MAX (mirror->not_before,

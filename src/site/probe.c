@@ -126,14 +126,14 @@ settle (SlwJob *job)
   Probe *probe = (Probe *) job;
   gboolean unsupported =
       job->status == SOUP_STATUS_METHOD_NOT_ALLOWED || job->status == SOUP_STATUS_NOT_IMPLEMENTED;
+  gboolean refused = job->status >= SOUP_STATUS_BAD_REQUEST && !slw_status_is_busy (job->status);
 
   if (probe->answered)
     return SLW_JOB_DONE;
 
   /* A tag is needed, and may cost a byte of the file. A size is only nice to have. */
   survey->no_head |= probe->head && unsupported;
-  if (probe->head && survey->purpose == FOR_TAGS
-      && (unsupported || job->status == SOUP_STATUS_FORBIDDEN))
+  if (probe->head && survey->purpose == FOR_TAGS && refused)
     {
       probe->head = FALSE;
       g_clear_error (&job->error);

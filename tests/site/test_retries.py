@@ -210,8 +210,12 @@ def test_redirect_loop(game, player, server):
 
 
 @pytest.mark.formats("filelist")
-def test_server_that_refuses_head(game, player, server):
-    server.inject(faults.status(405), method="HEAD")
+@pytest.mark.parametrize("code", [400, 403, 404, 405, 500])
+def test_server_that_refuses_head(game, studio, player, server, code):
+    server.inject(faults.status(code), method="HEAD")
+    player.run("update")
+    game["data/small-0.bin"] = b"changed"
+    studio.publish(game)
     player.run("update")
     assert not differences(player.tree(), game)
     assert player.json("check")["files"] == 0
