@@ -244,3 +244,10 @@ def test_kept_connection_that_closes_at_once_beside_idle_ones(studio, player, se
     held = player.under("strace", "-o", "/dev/null", "--inject=sendto:delay_exit=20000")
     held.with_env(ASAN_OPTIONS="detect_leaks=0").run("update")
     assert not differences(player.tree(), tree)
+
+
+@pytest.mark.formats("filelist")
+def test_etag_that_turns_weak_is_no_change(game, player, server):
+    player.run("update")
+    server.inject(lambda reply: reply.headers.update(ETag="W/" + reply.headers["ETag"]))
+    assert player.json("check")["files"] == 0
