@@ -223,10 +223,7 @@ warn (Host *host, const char *text)
 static void
 check_setup (Host *host, const SlwFront *front, const SlwRelease *release)
 {
-  const SlwSource *first = release->sources->len > 0 ? slw_release_source (release, 0) : NULL;
-
-  if (first != NULL
-      && !slw_digest_is_checkable (&slw_release_piece (release, first->yields[0].piece)->digest))
+  if (slw_release_lacks_digests (release))
     warn (host, _("The feed has no digests, so its files were only checked to be there."));
   if (slw_address_is_local (slw_site_mirror (host->site, 0)->feed))
     return;
@@ -235,7 +232,7 @@ check_setup (Host *host, const SlwFront *front, const SlwRelease *release)
     warn (
         host,
         _("Caches may keep the feed, so players may get releases late. Serve it with “Cache-Control: no-cache”."));
-  if (first != NULL && slw_site_ignores_ranges (host->site, release, host->cancellable))
+  if (slw_site_ignores_ranges (host->site, release, host->cancellable))
     warn (
         host,
         _("The host ignores Range requests, so updates fetch more than they need and downloads cannot resume."));

@@ -177,6 +177,8 @@ fetch_named (SlwSite *site, const char *name, guint64 seen_serial, SlwFront *fro
 
   slw_site_name_feed (site, name);
   fetched = slw_batch_run (&reader.batch, error);
+  if (fetched && front->release != NULL && slw_release_lacks_digests (front->release))
+    slw_site_drop_other_mirrors (site);
   if (fetched)
     slw_site_add_moved_feed (site, reader.final_uri);
   g_clear_pointer (&reader.final_uri, g_uri_unref);

@@ -38,12 +38,22 @@ slw_site_is_signed (const SlwSite *site)
   return site->game->public_keys[0] != NULL;
 }
 
+/* A feed gives digests for all of its files or for none. */
+static inline gboolean
+slw_release_lacks_digests (const SlwRelease *release)
+{
+  return release->pieces->len > 0 && !slw_digest_is_checkable (&slw_release_piece (release, 0)->digest);
+}
+
 /* site.c: fills in the mirrors afresh, and returns the feed's possible names if it is a folder, or
  * else just its own. */
 GStrv slw_site_find_mirrors (SlwSite *site, GError **error);
 
 /* Points every mirror that was given as a folder at the feed @name. */
 void slw_site_name_feed (SlwSite *site, const char *name);
+
+/* Keeps to the mirror that sent the feed, since nothing could tell that another's file is stale. */
+void slw_site_drop_other_mirrors (SlwSite *site);
 
 /* Adds an address that the feed was redirected to, as the last mirror. */
 void slw_site_add_moved_feed (SlwSite *site, GUri *uri);

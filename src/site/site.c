@@ -174,6 +174,14 @@ slw_site_name_feed (SlwSite *site, const char *name)
     }
 }
 
+void
+slw_site_drop_other_mirrors (SlwSite *site)
+{
+  g_array_set_size (site->mirrors, site->mirror + 1);
+  g_array_remove_range (site->mirrors, 0, site->mirror);
+  site->mirror = 0;
+}
+
 /* Files are looked for beside the feed's own address first, because hosts such as GitHub redirect
  * each file to a signed address of its own, beside which there is nothing. */
 void

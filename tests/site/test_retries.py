@@ -251,3 +251,14 @@ def test_etag_that_turns_weak_is_no_change(game, player, server):
     player.run("update")
     server.inject(lambda reply: reply.headers.update(ETag="W/" + reply.headers["ETag"]))
     assert player.json("check")["files"] == 0
+
+
+@pytest.mark.formats("filelist")
+def test_file_without_a_digest_never_comes_from_another_host(studio, site, tmp_path, player, server):
+    studio.publish({"a": b"1"})
+    with Server(shutil.copytree(site, tmp_path / "behind")) as behind:
+        studio.configure(Mirrors=behind.url + studio.manifest)
+        studio.publish({"a": b"2"})
+        server.inject(faults.status(503), "a", times=1, method="GET")
+        player.run("update")
+    assert player.tree() == {"a": b"2"}
