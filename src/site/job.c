@@ -118,8 +118,13 @@ retry (SlwJob *job)
 {
   g_autoptr (GError) error = g_steal_pointer (&job->error);
   gboolean made_progress = job->gain >= (job->stalled ? SLW_REAL_PROGRESS : 1);
-  gint64 delay = slw_retry_after (&job->retry, error, made_progress);
+  gint64 delay;
 
+  for (guint i = 0; i < job->retry.n_mirrors; i++)
+    if (is_closed_for_long (slw_site_mirror (job->batch->site, i)))
+      job->retry.refused |= 1U << i;
+
+  delay = slw_retry_after (&job->retry, error, made_progress);
   if (delay < 0 || (job->retry.error != NULL && is_closed_for_long (get_mirror (job))))
     {
       give_up (job);

@@ -262,3 +262,11 @@ def test_file_without_a_digest_never_comes_from_another_host(studio, site, tmp_p
         server.inject(faults.status(503), "a", times=1, method="GET")
         player.run("update")
     assert player.tree() == {"a": b"2"}
+
+
+def test_mirror_keeps_its_retries_while_the_server_is_closed(game, large, player, server, mirror):
+    server.inject(faults.status(503, Retry_After="3600"))
+    mirror.inject(faults.status(500), large, times=1)
+    player.run("update")
+    assert not differences(player.tree(), game)
+    assert len(server.log) == 1
