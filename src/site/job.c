@@ -71,7 +71,9 @@ succeed (SlwJob *job)
   if (job->retry.moves > 0)
     batch->site->mirror = job->retry.mirror;
   batch->unreachable = FALSE;
-  slw_window_note_success (&batch->window);
+  /* A job that was refused must not meet the same crowd again. */
+  if (g_queue_is_empty (&batch->waiting))
+    slw_window_note_success (&batch->window);
   finish (job, NULL);
 }
 

@@ -26,7 +26,7 @@ slw_window_get_bytes (const SlwWindow *window, gboolean throttled)
 void
 slw_window_note_busy (SlwWindow *window, guint in_flight)
 {
-  double half = MAX (in_flight / 2.0, 2);
+  double half = MAX (in_flight / 2.0, 1);
 
   window->requests = window->requests > 0 ? MIN (window->requests, half) : half;
 }

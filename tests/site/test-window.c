@@ -27,7 +27,7 @@ test_requests (void)
   slw_window_note_busy (&window, 16);
   g_assert_cmpuint (slw_window_get_requests (&window, 16), ==, 8);
   slw_window_note_busy (&window, 1);
-  g_assert_cmpuint (slw_window_get_requests (&window, 16), ==, 2);
+  g_assert_cmpuint (slw_window_get_requests (&window, 16), ==, 1);
   for (guint i = 0; i < 200; i++)
     slw_window_note_success (&window);
   g_assert_cmpuint (slw_window_get_requests (&window, 16), ==, 16);
