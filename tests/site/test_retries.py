@@ -270,3 +270,15 @@ def test_mirror_keeps_its_retries_while_the_server_is_closed(game, large, player
     player.run("update")
     assert not differences(player.tree(), game)
     assert len(server.log) == 1
+
+
+@pytest.mark.formats("version-txt")
+def test_folder_on_a_host_that_sends_a_page_for_what_it_lacks(game, site, player, server):
+    server.inject(lambda reply: faults.web_page()(reply) if reply.status == 404 else None)
+    player.run("update", "--feed", server.url)
+    assert not differences(player.tree(), game)
+
+    (site / "version.txt").rename(site / "ServerInfo.xml").write_bytes(b"")
+    player.fails("feed-invalid", "check", "--feed", server.url)
+    (site / "ServerInfo.xml").unlink()
+    player.fails("web-page", "check", "--feed", server.url)
