@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "core/path.h"
-#include "core/text.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -108,7 +107,21 @@ is_fetchable (GUri *uri)
     return FALSE;
   if (g_str_equal (scheme, "file"))
     return path[0] == '/';
-  return (g_str_equal (scheme, "http") || g_str_equal (scheme, "https")) && host && host[0];
+  return (g_str_equal (scheme, "http") || g_str_equal (scheme, "https")) && host && host[0] && !strchr (host, '@');
+}
+
+static void
+fail_address (const char *text, GError **error)
+{
+  g_autofree char *shown = g_strndup (text, strcspn (text, "?#"));
+
+  /* There is no telling where the password of a malformed address ends. */
+  if (strchr (text, '@'))
+    slw_fail (error, SLW_ERROR_GAME_FILE,
+              _("The feed’s address is not a valid URL. In a user name or password, write “/” as %%2F, “@” as %%40, “?” as %%3F and “#” as %%23."));
+  else
+    slw_fail (error, SLW_ERROR_GAME_FILE,
+              _("“%s” is neither an http, https or file URL nor a local path."), shown);
 }
 
 char *
@@ -124,10 +137,7 @@ slw_typed_address (const char *text, const char *folder, GError **error)
   g_autoptr (GUri) uri = g_uri_parse (text, G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED, NULL);
   if (!uri || !is_fetchable (uri))
     {
-      g_autofree char *shown = slw_text_redact_urls (text);
-
-      slw_fail (error, SLW_ERROR_GAME_FILE,
-                _("“%s” is neither an http, https or file URL nor a local path."), shown);
+      fail_address (text, error);
       return NULL;
     }
   return g_uri_to_string_partial (uri, G_URI_HIDE_FRAGMENT);

@@ -112,7 +112,7 @@ test_refusals (void)
     { "", "Id is missing" },
     { "[Game]\nId=a\n", "Feed is missing" },
     { "[Game]\nId=../a\nFeed=f\n", "“../a” cannot be an id" },
-    { "[Game]\nId=a\nFeed=ftp://me:secret@example.com/f\n", "“ftp://example.com/f”" },
+    { "[Game]\nId=a\nFeed=ftp://example.com/f?secret\n", "“ftp://example.com/f”" },
     { HEAD "Name=Caf\xe9\n", "Line 4 is not UTF-8" },
     { HEAD "just words\n", "just words" },
     { HEAD "Exec='bin/game\n", "Exec" },

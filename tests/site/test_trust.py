@@ -132,3 +132,11 @@ def test_credentials_do_not_follow_a_redirect(game, site, studio, player, server
         server.inject(faults.redirect(other.url))
         player.run("update")
     assert other.log and not any(request.headers["Authorization"] for request in other.log)
+
+
+@pytest.mark.parametrize(
+    "start", ["http://u:se/cret@", "http://u:se@cret@", "http://u:se#cret@", "http:/u:secret@", "ftp://"]
+)
+def test_malformed_address_shows_no_secret(slipway, server, tmp_path, start):
+    feed = f"{start}127.0.0.1:{server.port}/version.txt?token=se cret"
+    assert "cret" not in slipway.fails("game-file", "check", "--feed", feed, "--dir", tmp_path)
