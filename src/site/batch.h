@@ -72,6 +72,7 @@ struct SlwBatch
   SlwSite *site;
   SlwJob *(*next) (SlwBatch *batch);
   gint64 deadline; /* in monotonic time, at which jobs are stopped; or 0 */
+  gboolean thorough; /* a web page is one object's fault, not a sign of a portal */
   GCancellable *cancellable;
 
   SlwLine *line;

@@ -92,3 +92,10 @@ def test_mirror_does_not_cover_for_the_server(game, large, site, studio, tmp_pat
 def test_failing_host_is_not_damage(game, large, server, audit):
     server.inject(faults.status(503, Retry_After="3600"), large)
     assert audit(1)["error"]["code"] == "server"
+
+
+@pytest.mark.formats("version-txt")
+def test_host_that_sends_a_page_for_each_missing_file(slipway, studio, server):
+    studio.publish({f"file-{n}": b"%d" % n for n in range(300)})
+    server.inject(faults.web_page(), "file-*")
+    assert len(slipway.json("audit", "--game", studio.game, status=3)["damaged"]) == 300
