@@ -107,7 +107,8 @@ is_fetchable (GUri *uri)
     return FALSE;
   if (g_str_equal (scheme, "file"))
     return path[0] == '/';
-  return (g_str_equal (scheme, "http") || g_str_equal (scheme, "https")) && host && host[0] && !strchr (host, '@');
+  return (g_str_equal (scheme, "http") || g_str_equal (scheme, "https")) && host && host[0]
+         && !strchr (host, '@');
 }
 
 static void
@@ -117,8 +118,9 @@ fail_address (const char *text, GError **error)
 
   /* There is no telling where the password of a malformed address ends. */
   if (strchr (text, '@'))
-    slw_fail (error, SLW_ERROR_GAME_FILE,
-              _("The feed’s address is not a valid URL. In a user name or password, write “/” as %%2F, “@” as %%40, “?” as %%3F and “#” as %%23."));
+    slw_fail (
+        error, SLW_ERROR_GAME_FILE,
+        _("The feed’s address is not a valid URL. In a user name or password, write “/” as %%2F, “@” as %%40, “?” as %%3F and “#” as %%23."));
   else
     slw_fail (error, SLW_ERROR_GAME_FILE,
               _("“%s” is neither an http, https or file URL nor a local path."), shown);

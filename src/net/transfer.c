@@ -269,8 +269,8 @@ follow (SlwTransfer *transfer, const char *location)
   GUri *uri = NULL;
 
   if (transfer->redirects++ < MAX_REDIRECTS)
-    uri = slw_address_follow (request->uri, location,
-                              request->needs_protection, &transfer->ending.error);
+    uri = slw_address_follow (request->uri, location, request->needs_protection,
+                              &transfer->ending.error);
   else
     slw_fail (&transfer->ending.error, SLW_ERROR_SERVER, _("%s redirects in a circle."),
               g_uri_get_host (request->uri));
@@ -303,7 +303,8 @@ sent (GInputStream *body, const GError *error, gpointer data)
 
   transfer->body = g_object_ref (body);
   ending->status = soup_message_get_status (transfer->message);
-  location = soup_message_headers_get_one (soup_message_get_response_headers (transfer->message), "Location");
+  location = soup_message_headers_get_one (soup_message_get_response_headers (transfer->message),
+                                           "Location");
   if (SOUP_STATUS_IS_REDIRECTION (ending->status) && location != NULL)
     follow (transfer, location);
   else if (slw_message_read_reply (transfer->message, &transfer->request, &reply, &ending->error))

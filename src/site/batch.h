@@ -71,7 +71,7 @@ struct SlwBatch
   /* For the caller to set. next() gives a new job, or NULL if there is none for now. */
   SlwSite *site;
   SlwJob *(*next) (SlwBatch *batch);
-  gint64 deadline; /* in monotonic time, at which jobs are stopped; or 0 */
+  gint64 deadline;   /* in monotonic time, at which jobs are stopped; or 0 */
   gboolean thorough; /* a web page is one object's fault, not a sign of a portal */
   GCancellable *cancellable;
 

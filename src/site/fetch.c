@@ -106,7 +106,10 @@ slw_site_fetch_with_causes (SlwSite *site, const SlwRelease *release, GPtrArray 
   g_autoptr (GPtrArray) raws = g_ptr_array_new ();
   g_autoptr (GPtrArray) packs = g_ptr_array_new_with_free_func (pack_free);
   SlwFetch fetch = {
-    .batch = { .site = site, .next = next_job, .thorough = causes != NULL, .cancellable = cancellable },
+    .batch = { .site = site,
+               .next = next_job,
+               .thorough = causes != NULL,
+               .cancellable = cancellable },
     .release = release,
     .sink = sink,
     .data = data,

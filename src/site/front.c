@@ -200,7 +200,8 @@ search_folder (SlwSite *site, GStrv names, guint64 seen_serial, SlwFront *front,
         return TRUE;
       if (g_error_matches (failure, SLW_ERROR, SLW_ERROR_NOT_FOUND))
         continue;
-      /* Many games keep just a number in version.txt, and the list under another name. Some hosts answer with their front page for whatever they lack. */
+      /* Many games keep just a number in version.txt, and the list under another name. Some hosts
+       * answer with their front page for whatever they lack. */
       if (!g_error_matches (failure, SLW_ERROR, SLW_ERROR_FEED_INVALID)
           && !g_error_matches (failure, SLW_ERROR, SLW_ERROR_WEB_PAGE))
         {

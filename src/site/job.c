@@ -84,9 +84,9 @@ give_up (SlwJob *job)
   const GError *failure = job->retry.error;
 
   /* The rest would only fail the same way, one by one. */
-  batch->unreachable |= slw_error_is_outage (failure)
-                        || g_error_matches (failure, SLW_ERROR, SLW_ERROR_TLS)
-                        || (!batch->thorough && g_error_matches (failure, SLW_ERROR, SLW_ERROR_WEB_PAGE));
+  batch->unreachable |=
+      slw_error_is_outage (failure) || g_error_matches (failure, SLW_ERROR, SLW_ERROR_TLS)
+      || (!batch->thorough && g_error_matches (failure, SLW_ERROR, SLW_ERROR_WEB_PAGE));
   if (batch->error == NULL)
     batch->error = g_error_copy (failure);
   finish (job, failure);

@@ -97,10 +97,11 @@ record (Survey *survey, SlwSource *source, const SlwReply *reply)
   if (survey->purpose == FOR_TAGS)
     {
       /* A CDN weakens the ETag on some of its replies. */
-      g_autofree char *tag = reply->etag != NULL
-                                 ? g_strdup (reply->etag + (g_str_has_prefix (reply->etag, "W/") ? 2 : 0))
-                                 : g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GUINT64_FORMAT,
-                                                    reply->modified, reply->total);
+      g_autofree char *tag =
+          reply->etag != NULL
+              ? g_strdup (reply->etag + (g_str_has_prefix (reply->etag, "W/") ? 2 : 0))
+              : g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GUINT64_FORMAT, reply->modified,
+                                 reply->total);
 
       set_tag (survey->release, source, tag);
     }

@@ -42,7 +42,8 @@ slw_site_is_signed (const SlwSite *site)
 static inline gboolean
 slw_release_lacks_digests (const SlwRelease *release)
 {
-  return release->pieces->len > 0 && !slw_digest_is_checkable (&slw_release_piece (release, 0)->digest);
+  return release->pieces->len > 0
+         && !slw_digest_is_checkable (&slw_release_piece (release, 0)->digest);
 }
 
 /* site.c: fills in the mirrors afresh, and returns the feed's possible names if it is a folder, or

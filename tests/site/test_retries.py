@@ -254,7 +254,9 @@ def test_etag_that_turns_weak_is_no_change(game, player, server):
 
 
 @pytest.mark.formats("filelist")
-def test_file_without_a_digest_never_comes_from_another_host(studio, site, tmp_path, player, server):
+def test_file_without_a_digest_never_comes_from_another_host(
+    studio, site, tmp_path, player, server
+):
     studio.publish({"a": b"1"})
     with Server(shutil.copytree(site, tmp_path / "behind")) as behind:
         studio.configure(Mirrors=behind.url + studio.manifest)

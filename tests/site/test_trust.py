@@ -135,7 +135,8 @@ def test_credentials_do_not_follow_a_redirect(game, site, studio, player, server
 
 
 @pytest.mark.parametrize(
-    "start", ["http://u:se/cret@", "http://u:se@cret@", "http://u:se#cret@", "http:/u:secret@", "ftp://"]
+    "start",
+    ["http://u:se/cret@", "http://u:se@cret@", "http://u:se#cret@", "http:/u:secret@", "ftp://"],
 )
 def test_malformed_address_shows_no_secret(slipway, server, tmp_path, start):
     feed = f"{start}127.0.0.1:{server.port}/version.txt?token=se cret"
