@@ -105,10 +105,12 @@ is_fetchable (GUri *uri)
   /* GLib parses "https://host;x" and "file:/.//x", and then cannot join the parts again. */
   if ((path[0] != '/' && path[0] != '\0') || (!host && g_str_has_prefix (path, "//")))
     return FALSE;
+  /* Only relaxed parsing looks past the first "@". Later the rest would be taken for the host. */
+  if (strchr (g_uri_get_userinfo (uri) ?: "", '@'))
+    return FALSE;
   if (g_str_equal (scheme, "file"))
     return path[0] == '/';
-  return (g_str_equal (scheme, "http") || g_str_equal (scheme, "https")) && host && host[0]
-         && !strchr (host, '@');
+  return (g_str_equal (scheme, "http") || g_str_equal (scheme, "https")) && host && host[0];
 }
 
 static void
