@@ -156,6 +156,12 @@ slw_path_name (const char *path)
   return slash != NULL ? slash + 1 : path;
 }
 
+gboolean
+slw_path_is_below (const char *path, const char *folder)
+{
+  return path != NULL && g_str_has_prefix (path, folder) && path[strlen (folder)] == '/';
+}
+
 char *
 slw_path_to_address (const char *path)
 {

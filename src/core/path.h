@@ -19,6 +19,9 @@ gboolean slw_path_check_link (const char *path, const char *target, GError **err
 /* The last name of @path, borrowed from it. */
 const char *slw_path_name (const char *path);
 
+/* Whether @path, which may be NULL, lies inside @folder. It compares only their text. */
+gboolean slw_path_is_below (const char *path, const char *folder);
+
 /* @path as a relative URI reference: each name escaped once, "+" and ":" included. */
 char *slw_path_to_address (const char *path);
 

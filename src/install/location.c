@@ -118,12 +118,6 @@ find_drive (const char *path)
   return NULL;
 }
 
-static gboolean
-is_below (const char *path, const char *folder)
-{
-  return path != NULL && g_str_has_prefix (path, folder) && path[strlen (folder)] == '/';
-}
-
 static char *
 dup_drive_key (const char *real_dir)
 {
@@ -186,7 +180,7 @@ is_on_absent_medium (const char *dir, const char *drive)
   g_autofree char *parent = g_path_get_dirname (dir);
 
   for (gsize i = 0; i < G_N_ELEMENTS (roots); i++)
-    if (is_below (dir, roots[i]) && !is_below (drive, roots[i]))
+    if (slw_path_is_below (dir, roots[i]) && !slw_path_is_below (drive, roots[i]))
       return !g_file_test (dir, G_FILE_TEST_EXISTS)
              && (!g_file_test (parent, G_FILE_TEST_EXISTS) || access (parent, W_OK) != 0);
   return FALSE;
@@ -200,7 +194,7 @@ drive_is_absent (const SlwGame *game, const char *real_dir)
   g_autofree char *known = get_path (record, DRIVES_GROUP, key);
   g_autofree char *drive = find_drive (real_dir);
 
-  if (known == NULL || g_strcmp0 (drive, known) == 0 || is_below (drive, known))
+  if (known == NULL || g_strcmp0 (drive, known) == 0 || slw_path_is_below (drive, known))
     return is_on_absent_medium (real_dir, drive);
 
   /* A folder below the mount point can be there only if the player has made it anew. */

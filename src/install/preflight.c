@@ -1,6 +1,7 @@
 #include "install/preflight.h"
 
 #include "core/error.h"
+#include "core/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -106,7 +107,7 @@ leads_out (const SlwInstallDir *dir, SlwCursor *cursor, const char *path)
   if (destination == NULL || root == NULL)
     return slw_is_outward_link (cursor, path);
 
-  return !g_str_has_prefix (destination, root) || strchr ("/", destination[strlen (root)]) == NULL;
+  return !g_str_equal (destination, root) && !slw_path_is_below (destination, root);
 }
 
 /* A player may have moved a folder to another drive and left a link. Replacing the link would

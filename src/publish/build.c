@@ -256,7 +256,7 @@ resolve (const SlwBuild *build, const char *path)
   SlwBuildFile wanted = { 0 };
   guint number;
 
-  if (root == NULL || real == NULL || !g_str_has_prefix (real, root) || real[strlen (root)] != '/')
+  if (root == NULL || !slw_path_is_below (real, root))
     return NULL;
 
   wanted.path = real + strlen (root) + 1;
